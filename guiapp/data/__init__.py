@@ -1,0 +1,1 @@
+"""Examples and tables, and the rows that a model gets from them."""

@@ -1,0 +1,35 @@
+"""What a user can say about a table. Nothing heavy is imported here: --help reads it."""
+
+from dataclasses import dataclass
+
+from guiapp.setting import Settings, setting
+
+MAX_BYTES = 1_000_000_000
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 2_000
+MAX_CLASSES = 50
+
+
+@dataclass(frozen=True)
+class ReadOptions(Settings):
+    """How a file is laid out. None leaves it to be worked out."""
+
+    encoding: str | None = setting(None, "Encoding", "The text encoding, such as utf-8 or cp1250.")
+    separator: str | None = setting(
+        None, "Separator", "What parts the columns: one character, tab or space."
+    )
+    decimal: str | None = setting(None, "Decimal mark", "The decimal mark.", words=(".", ","))
+    header_row: int | None = setting(
+        None, "Header row", "The line with the column names; 0 for none.", limits=(0, 1000)
+    )
+    sheet: str | None = setting(None, "Sheet", "The workbook's sheet, by name or position from 1.")
+
+
+@dataclass(frozen=True)
+class ColumnOptions(Settings):
+    """Which columns to use, each by its name or its position from 1."""
+
+    target: str | None = setting(None, "Class column", "The class column: a name or position.")
+    features: str | None = setting(None, "Features", "The feature columns, as A,B.")
+    ignore: str | None = setting(None, "Ignored columns", "Columns to leave out, as A,B.")
+    label: str | None = setting(None, "Label column", "The column that names each row.")

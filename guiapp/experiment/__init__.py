@@ -1,0 +1,1 @@
+"""Settings, the traces that running them gives, and the saved file."""

@@ -1,0 +1,1 @@
+"""Figures, animations, tables and scripts, written to files."""

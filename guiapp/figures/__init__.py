@@ -1,0 +1,1 @@
+"""Pictures and captions of traces: matplotlib, without Qt or pyplot."""

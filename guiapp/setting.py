@@ -1,0 +1,84 @@
+"""Declaring a setting once, for the form, the flag and the saved file."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from guiapp.errors import InputError
+
+
+@dataclass(frozen=True)
+class Spec:
+    """What a setting is called and which values it takes.
+
+    A number's kind follows its limits: whole if they are whole. `words` are allowed beside the
+    numbers or, with no limits, instead of them. A default of None means "as suits the data".
+    """
+
+    default: Any
+    label: str
+    help: str
+    limits: tuple[float, float] | None = None
+    words: tuple[str, ...] = ()
+    step: float = 1
+    slider: tuple[float, float] | None = None
+
+    @property
+    def is_switch(self) -> bool:
+        return isinstance(self.default, bool)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.limits is not None and isinstance(self.limits[0], int)
+
+    @property
+    def allowed(self) -> str:
+        """The values that it takes, in words."""
+        options = list(self.words)
+        if self.limits:
+            low, high = self.limits
+            kind = "a whole number" if self.is_whole else "a number"
+            options.insert(0, f"{kind} from {low:,.10g} to {high:,.10g}")
+        return " or ".join(options) or ("on or off" if self.is_switch else "text")
+
+    def accepts(self, value: object) -> bool:
+        if value is None:
+            return self.default is None
+        if self.is_switch or isinstance(value, bool):
+            return self.is_switch and isinstance(value, bool)
+        if isinstance(value, str):
+            return value in self.words or not (self.words or self.limits)
+        if self.limits and isinstance(value, int if self.is_whole else int | float):
+            return self.limits[0] <= value <= self.limits[1]  # type: ignore[operator]
+        return False
+
+    def check(self, value: object) -> None:
+        if not self.accepts(value):
+            raise InputError(f"{self.label} must be {self.allowed}, not {value!r}.")
+
+    def parse(self, text: str) -> Any:
+        """The value that typed text stands for."""
+        value: object = text.strip().lower() if self.words else text
+        if self.limits:
+            with suppress(ValueError):
+                value = int(text) if self.is_whole else float(text)
+        self.check(value)
+        return value
+
+
+def setting(default: Any, label: str, help: str, **details: Any) -> Any:
+    """A field of a `Settings` class; `details` are the other fields of `Spec`."""
+    return field(default=default, metadata={"spec": Spec(default, label, help, **details)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A frozen group of settings, each checked against its declaration."""
+
+    def __post_init__(self) -> None:
+        for name, spec in self.specs().items():
+            spec.check(getattr(self, name))
+
+    @classmethod
+    def specs(cls) -> dict[str, Spec]:
+        return {each.name: each.metadata["spec"] for each in fields(cls)}

@@ -1,0 +1,1 @@
+"""The icon, the desktop entry, the help pages and the example experiments."""
