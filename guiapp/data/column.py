@@ -1,0 +1,92 @@
+"""What one column holds: measurements, categories or free text."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from guiapp.data.cells import is_code, looks_numeric, number, number_text
+from guiapp.data.dataset import Bools, Floats, Ints
+from guiapp.data.options import MAX_CLASSES
+
+# Looking at this many rows first spares most columns of a large table a full count.
+GLANCE = 2_000
+
+
+class Column:
+    def __init__(self, name: str, cells: "pd.Series", decimal: str) -> None:
+        self.name = name
+        self.decimal = decimal
+        self.cells = np.asarray(cells.array)
+        self.is_text = self.cells.dtype.kind == "O"
+
+    @cached_property
+    def _distinct(self) -> tuple[Ints, np.ndarray]:
+        cells = self.cells
+        if cells.dtype.kind == "f":
+            cells = np.where(np.isinf(cells), np.nan, cells)
+        return pd.factorize(cells)
+
+    @property
+    def codes(self) -> Ints:
+        """Each row's index into `values`, or -1 for a gap."""
+        return self._distinct[0]
+
+    @cached_property
+    def values(self) -> list[str]:
+        """The distinct values, as the user wrote them."""
+        distinct: list[str] = self._distinct[1].tolist()
+        return distinct if self.is_text else list(map(number_text, self._distinct[1].tolist()))
+
+    @property
+    def distinct(self) -> int:
+        return len(self._distinct[1])
+
+    @cached_property
+    def has_few_values(self) -> bool:
+        glimpsed = len(pd.unique(self.cells[:GLANCE]))
+        return glimpsed <= GLANCE // 10 and self.distinct <= MAX_CLASSES
+
+    @cached_property
+    def gaps(self) -> Bools:
+        """The rows that are missing or infinite."""
+        if not self.is_text:
+            return np.asarray(~np.isfinite(self.cells))
+        return (self.codes < 0) | (np.isinf(self.numbers) if self.is_numeric else False)
+
+    @cached_property
+    def filled(self) -> int:
+        return len(self.cells) - int(np.count_nonzero(self.gaps))
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether it is meant to hold numbers, even if a few stray words got in."""
+        if not self.is_text:
+            return True
+        sample = self.codes[:: 1 + len(self.codes) // GLANCE]
+        codes, counts = np.unique(sample[sample >= 0], return_counts=True)
+        words = counts[[not looks_numeric(self.values[code]) for code in codes]]
+        share = words.sum() / max(counts.sum(), 1)
+        return bool(share <= 0.05 or (share < 0.5 and len(words) <= 5))
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Each row's value; NaN for a gap or a word."""
+        if not self.is_text:
+            return self.cells.astype(np.float64, copy=False)
+        parsed = [number(value, self.decimal) for value in self.values]
+        return np.array([*parsed, None], np.float64)[self.codes]
+
+    @cached_property
+    def is_whole(self) -> bool:
+        if not self.is_numeric:
+            return False
+        parts = self.numbers[:GLANCE], self.numbers
+        return self.cells.dtype.kind == "i" or not any((np.floor(x) < x).any() for x in parts)
+
+    @cached_property
+    def holds_codes(self) -> bool:
+        """Whether it holds digits that name things, as postcodes do."""
+        if not (self.is_text and self.is_numeric):
+            return False
+        return any(len(value) > 2 and is_code(value) for value in self.values) and self.is_whole

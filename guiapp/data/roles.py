@@ -1,0 +1,189 @@
+"""Deciding what each column is for."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from guiapp.data import names
+from guiapp.data.column import Column
+from guiapp.data.options import MAX_CLASSES, ColumnOptions
+from guiapp.data.table import Role, Table
+from guiapp.data.wording import listed, quoted
+from guiapp.errors import InputError
+
+DEFAULTS = ColumnOptions()
+
+
+def choose_roles(table: Table, columns: ColumnOptions = DEFAULTS) -> tuple[Role, ...]:
+    """A role for each column: those that `columns` give, and the defaults for the rest."""
+    roles = propose_roles(table, columns)
+    if Role.CLASS not in roles:
+        if not (candidates := class_candidates(table)):
+            raise InputError(
+                f"No column looks like a class, with 2 to {MAX_CLASSES} values that repeat. "
+                "Add one, or name it with --target."
+            )
+        raise InputError(
+            f"Which column is the class? Choose with --target: {listed(candidates, most=12)}."
+        )
+    return roles
+
+
+def propose_roles(table: Table, columns: ColumnOptions = DEFAULTS) -> tuple[Role, ...]:
+    """As `choose_roles`, but with no class column if it is unclear which it is."""
+    roles = _given_roles(table, columns)
+    if Role.CLASS not in roles.values():
+        free = [i for i in range(len(table.columns)) if i not in roles]
+        if (target := _find_class(table, free)) is not None:
+            roles[target] = Role.CLASS
+
+    rest = {i: column for i, column in enumerate(table.columns) if i not in roles}
+    if columns.features is None:
+        usable = {i: column for i, column in rest.items() if column.name not in table.marks}
+        features = [i for i in usable if why_not_a_feature(table, i) is None]
+        # With no numbers at all, the categories are all that there is to learn from.
+        features = features or [i for i, column in usable.items() if is_category(column)]
+        roles |= dict.fromkeys(features, Role.FEATURE)
+    if Role.LABEL not in roles.values():
+        labels = (i for i, column in rest.items() if i not in roles and _names_rows(table, column))
+        if (label := next(labels, None)) is not None:
+            roles[label] = Role.LABEL
+    return tuple(roles.get(i, Role.IGNORED) for i in range(len(table.columns)))
+
+
+def class_candidates(table: Table) -> list[str]:
+    return [column.name for column in table.columns if _could_be_class(column)]
+
+
+def is_category(column: Column) -> bool:
+    """Whether it is text that one-hot encoding suits."""
+    return not column.is_numeric and column.has_few_values and 1 < column.distinct < column.filled
+
+
+def why_not_a_feature(table: Table, position: int) -> str | None:
+    """Why the column is left out by default, in a word or two."""
+    column = table.columns[position]
+    if 10 * column.filled < len(column.cells):
+        return "nearly empty" if column.filled else "empty"
+    if not column.is_numeric:
+        return "text"
+    if _is_id(column, first=position == 0):
+        return "ID"
+    return "codes" if column.holds_codes else None
+
+
+def _given_roles(table: Table, columns: ColumnOptions) -> dict[int, Role]:
+    header = [column.name for column in table.columns]
+    wanted = {
+        Role.CLASS: [] if columns.target is None else [columns.target],
+        Role.LABEL: [] if columns.label is None else [columns.label],
+        Role.FEATURE: _split(columns.features, header),
+        Role.IGNORED: _split(columns.ignore, header),
+    }
+    roles: dict[int, Role] = {}
+    for role, given in wanted.items():
+        for name in given:
+            if (position := names.find_name(header, name)) is None:
+                raise InputError(
+                    f"There is no column {quoted(name)}. Give a position from 1 to "
+                    f"{len(header)}, or one of {listed(header, most=12)}."
+                )
+            if roles.setdefault(position, role) != role:
+                raise InputError(
+                    f"The column {quoted(header[position])} is given two roles, "
+                    f"{roles[position]} and {role}. Give it one."
+                )
+    return roles
+
+
+def _split(text: str | None, header: Sequence[str]) -> list[str]:
+    """The names in "A,B". Where a name has a comma of its own, the longest match wins."""
+    parts, found = (text or "").split(","), []
+    known = {names.folded(name) for name in header if "," in name}
+    while parts:
+        ends = range(min(len(parts), 8), 1, -1)
+        end = next((n for n in ends if names.folded(",".join(parts[:n])) in known), 1)
+        found.append(",".join(parts[:end]).strip())
+        del parts[:end]
+    return [name for name in found if name]
+
+
+def _find_class(table: Table, free: list[int]) -> int | None:
+    columns = {i: table.columns[i] for i in free}
+    if marked := [i for i in free if table.marks.get(columns[i].name) == Role.CLASS]:
+        return _only(marked)
+    keys = {i: names.key(column.name) for i, column in columns.items()}
+    free = [i for i in free if columns[i].name not in table.marks]
+    if certain := [i for i in free if keys[i] in names.CERTAIN_CLASS]:
+        return _only(certain)
+
+    possible = [i for i in free if _could_be_class(columns[i])]
+    if "x" in keys.values() and len(possible) > 1:
+        possible = [i for i in possible if keys[i] not in ("x", "y")] or possible
+    likely = [i for i in possible if _is_likely_class(columns[i])]
+    last = len(table.columns) - 1
+    for hints in names.LIKELY_CLASS:
+        named = [i for i in possible if keys[i] in hints or _says_class(columns[i])]
+        if named and (hints is not names.LIKELY_CLASS[-1] or set(likely) <= set(named)):
+            return _only(named)
+
+    # These cannot be used, and choosing them is how the user learns why.
+    if not likely and last in free and not columns[last].is_numeric and columns[last].distinct == 1:
+        return last
+    if not possible:
+        return _only([i for i in free if names.is_class_name(columns[i].name)])
+
+    if len(possible) == 1:
+        only = possible[0]
+        return only if likely or only in (0, last) or columns[only].distinct <= 10 else None
+    # Among ratings and counts, a class stands out by its few values and its place at one end.
+    return likely[0] if likely == [last] or (likely == [0] and last not in possible) else None
+
+
+def _only(positions: list[int]) -> int | None:
+    return positions[0] if len(positions) == 1 else None
+
+
+def _says_class(column: Column) -> bool:
+    return not names.CERTAIN_CLASS.isdisjoint(names.words(column.name)[-1:])
+
+
+def _could_be_class(column: Column) -> bool:
+    if not column.has_few_values or (column.is_numeric and not column.is_whole):
+        return False
+    repeats = column.filled - column.distinct
+    return column.distinct > 1 and repeats >= (column.distinct if column.filled > 8 else 1)
+
+
+def _is_likely_class(column: Column) -> bool:
+    return not column.is_numeric or column.distinct <= min(5, column.filled // 10)
+
+
+def _names_rows(table: Table, column: Column) -> bool:
+    if column.is_numeric or table.marks.get(column.name) == Role.IGNORED:
+        return False
+    return column.distinct >= 0.9 * len(column.cells)
+
+
+def _is_id(column: Column, first: bool) -> bool:
+    if not column.is_whole:
+        return False
+    words = names.words(column.name)
+    if "id" in words[:1] + words[-1:]:
+        return True
+    unnamed = first and names.is_made_up(column.name)
+    counter = " ".join(words) in names.COUNTERS or words[-1] in ("number", "code", "no", "nr")
+    if column.has_few_values and column.distinct < 0.9 * column.filled:
+        return False
+    values = column.numbers[~column.gaps]
+    # A few rows typed by hand may well have 1, 2, 3 for a measurement.
+    in_sequence = len(values) >= 10 and bool((np.diff(values) == 1).all())
+    if not (first or counter):
+        return in_sequence and values[0] in (0, 1)
+    if in_sequence or column.distinct < 0.9 * column.filled:
+        return in_sequence
+    if counter:
+        return True
+    all_distinct = len(values) >= 10 and column.distinct == len(values)
+    shuffled = all_distinct and values.min() <= 1 and np.ptp(values) < 1.5 * len(values)
+    return bool(shuffled or (unnamed and np.median(values) >= 100_000))
