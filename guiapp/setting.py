@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Self
 
 from guiapp.errors import InputError
 
@@ -22,10 +22,12 @@ class Spec:
     words: tuple[str, ...] = ()
     step: float = 1
     slider: tuple[float, float] | None = None
+    usual: tuple[float, ...] = ()  # the numbers offered in a list beside the words
+    switch: bool = False  # on or off, though its default is None
 
     @property
     def is_switch(self) -> bool:
-        return isinstance(self.default, bool)
+        return self.switch or isinstance(self.default, bool)
 
     @property
     def is_whole(self) -> bool:
@@ -49,7 +51,7 @@ class Spec:
         if isinstance(value, str):
             return value in self.words or not (self.words or self.limits)
         if self.limits and isinstance(value, int if self.is_whole else int | float):
-            return self.limits[0] <= value <= self.limits[1]  # type: ignore[operator]
+            return self.limits[0] <= value <= self.limits[1]
         return False
 
     def check(self, value: object) -> None:
@@ -82,3 +84,8 @@ class Settings:
     @classmethod
     def specs(cls) -> dict[str, Spec]:
         return {each.name: each.metadata["spec"] for each in fields(cls)}
+
+    @classmethod
+    def take(cls, values: dict[str, Any]) -> Self:
+        """Made from its own settings, which are removed from `values`."""
+        return cls(**{name: values.pop(name) for name in cls.specs() if name in values})

@@ -1,0 +1,103 @@
+"""Making the rows of each example. Their seeds are fixed, so they are the same everywhere."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from sklearn import datasets
+
+from guiapp.data.dataset import Dataset, Floats, Ints
+from guiapp.data.examples import Example
+
+Rows = tuple[Floats, Ints]
+
+
+def _noisy_blobs(samples: int, noise: float) -> Rows:
+    rows: Rows = datasets.make_classification(
+        samples,
+        n_features=2,
+        n_informative=2,
+        n_redundant=0,
+        n_repeated=0,
+        n_clusters_per_class=1,
+        flip_y=noise,
+        random_state=32456,
+    )
+    return rows
+
+
+def _heavy_tails(samples: int, noise: float) -> Rows:
+    """`noise` is the share of rows that trail off to one side."""
+    random = np.random.default_rng(7)
+    y = np.arange(samples) % 3
+    centres = np.array([[-2.4, -1.2], [2.4, -1.2], [0, 2.6]])
+    trails = np.array([[0.98, -0.2], [-0.3, 0.95], [-0.75, -0.66]])
+    X = centres[y] + 0.5 * random.standard_t(6, (samples, 2))
+    trailing = random.random(samples) < noise
+    X += trails[y] * (trailing * random.uniform(1, 8, samples))[:, None]
+    return X, y
+
+
+def _rings(samples: int, noise: float) -> Rows:
+    """`noise` is the share of labels that are flipped."""
+    random = np.random.default_rng(1)
+    X = random.standard_normal((samples, 2))
+    # The median of a chi-square with two degrees of freedom.
+    beyond = (X**2).sum(axis=1) > 2 * np.log(2)
+    return X, (beyond ^ (random.random(samples) < noise)).astype(np.intp)
+
+
+def _xor(samples: int, noise: float) -> Rows:
+    random = np.random.default_rng(2)
+    X = random.uniform(-1, 1, (samples, 2))
+    y = (X[:, 0] * X[:, 1] < 0).astype(np.intp)
+    return X + noise * random.standard_normal(X.shape), y
+
+
+def _spiral(samples: int, noise: float) -> Rows:
+    random = np.random.default_rng(3)
+    y = np.arange(samples) % 3
+    radius = random.uniform(0.1, 1, samples)
+    angle = 5 * radius + y * 2 * np.pi / 3
+    X = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    return X + noise * random.standard_normal(X.shape), y
+
+
+_GENERATED: dict[str, Callable[[int, Any], Rows]] = {
+    "noisy-blobs": _noisy_blobs,
+    "heavy-tails": _heavy_tails,
+    "rings": _rings,
+    "moons": lambda samples, noise: datasets.make_moons(samples, noise=noise, random_state=0),
+    "xor": _xor,
+    "spiral": _spiral,
+    "hastie": lambda samples, _: datasets.make_hastie_10_2(samples, random_state=1),
+}
+_BUNDLED = {
+    "iris": datasets.load_iris,
+    "wine": datasets.load_wine,
+    "breast-cancer": datasets.load_breast_cancer,
+    "digits": datasets.load_digits,
+}
+
+
+def make_example(
+    example: Example, samples: int | None = None, noise: float | None = None
+) -> Dataset:
+    if example.samples is None:
+        bunch = _BUNDLED[example.name]()
+        X, labels, features = bunch.data, bunch.target, bunch.feature_names
+        names = bunch.target_names
+    else:
+        make = _GENERATED[example.name]
+        X, labels = make(samples or example.samples, example.noise if noise is None else noise)
+        features = [f"x{number + 1}" for number in range(X.shape[1])]
+        names = np.unique(labels).astype(int)
+    return Dataset(
+        example.name,
+        np.asarray(X, np.float64),
+        np.searchsorted(np.unique(labels), labels),
+        tuple(map(str, features)),
+        "class",
+        tuple(map(str, names)),
+        np.arange(1, len(X) + 1),
+    )

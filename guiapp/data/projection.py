@@ -1,0 +1,148 @@
+"""The plane that rows are drawn in: a strip, a pair of features, or two principal components."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.decomposition import PCA
+
+from guiapp.data.dataset import Floats, Ints
+from guiapp.data.split import Split
+
+_MANY_FEATURES = 32  # beyond this, no two of them show much
+
+
+class Limits(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    split: Split
+    xy: Floats  # (2, positions)
+    names: tuple[str, str]
+    features: tuple[int, ...]  # those on the axes: none for components, one for a strip
+    place: Callable[[Floats, Ints], Floats]  # (points, features) and classes -> (2, points)
+    extent: Limits
+    aspect: float | None  # y units as long as one x unit to the model, if the axes are alike
+
+    @property
+    def is_strip(self) -> bool:
+        return len(self.features) == 1
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it shows every feature, so that regions and boundaries can be drawn."""
+        return len(self.features) == len(self.split.dataset.features)
+
+
+def make_plane(
+    split: Split, x: str | None = None, y: str | None = None, components: bool | None = None
+) -> Plane:
+    """Axes that are not given, or not in the data, are chosen to show the classes best."""
+    names = split.dataset.features
+    if len(names) == 1:
+        return _strip(split)
+    if components is None:
+        components = len(names) > _MANY_FEATURES and x not in names
+    if components and len(names) > 2:
+        return _components(split)
+    wanted = [names.index(name) if name in names else None for name in (x, y)]
+    if wanted[0] == wanted[1]:
+        wanted[1] = None
+    spare = (each for each in best_pair(split) if each not in wanted)
+    first, second = (next(spare) if each is None else each for each in wanted)
+
+    def place(points: Floats, _: Ints) -> Floats:
+        return np.array([points[:, first], points[:, second]])
+
+    spread = split.spread[[first, second]] if split.standardize else np.ones(2)
+    aspect = float(spread[1] / spread[0]) if spread.all() else None
+    xy = place(split.X, split.y)
+    return _plane(split, xy, (names[first], names[second]), (first, second), place, aspect)
+
+
+def _strip(split: Split) -> Plane:
+    def place(points: Floats, classes: Ints) -> Floats:
+        return np.array([points[:, 0], classes])
+
+    xy = place(split.X, split.y)
+    xy[1] += np.random.default_rng(0).uniform(-0.3, 0.3, len(split.y))[split.order]
+    return _plane(split, xy, (split.dataset.features[0], split.dataset.target), (0,), place, None)
+
+
+def _components(split: Split) -> Plane:
+    rows = split.to_model_units(split.X[split.train])
+    # Measured from one row, as the covariance solver loses digits far from 0.
+    origin = rows[0]
+    with np.errstate(invalid="ignore"):
+        pca = PCA(2, random_state=0).fit(rows - origin)
+
+    def place(points: Floats, _: Ints) -> Floats:
+        placed: Floats = pca.components_ @ (split.to_model_units(points) - origin - pca.mean_).T
+        return placed
+
+    first, second = np.nan_to_num(pca.explained_variance_ratio_)
+    names = f"component 1 ({first:.0%} of variance)", f"component 2 ({second:.0%})"
+    return _plane(split, place(split.X, split.y), names, (), place, None)
+
+
+def _plane(
+    split: Split,
+    xy: Floats,
+    names: tuple[str, str],
+    features: tuple[int, ...],
+    place: Callable[[Floats, Ints], Floats],
+    aspect: float | None,
+) -> Plane:
+    extent = extent_of(xy)
+    if aspect and not 1 / 3 < extent.height / (extent.width * aspect) < 3:
+        aspect = None
+    return Plane(split, xy, names, features, place, extent, aspect)
+
+
+def extent_of(xy: Floats) -> Limits:
+    """Limits that hold the (2, points) with a margin."""
+    low, high = xy.min(axis=1), xy.max(axis=1)
+    margin = np.where(
+        high - low > 1e-12 * np.abs(high), 0.05 * (high - low), 1 + 0.1 * np.abs(high)
+    )
+    low, high = (low - margin).tolist(), (high + margin).tolist()
+    return Limits(low[0], high[0], low[1], high[1])
+
+
+def best_pair(split: Split) -> tuple[int, int]:
+    """The two features that best separate the classes' means, by Fisher's criterion."""
+    if split.X.shape[1] == 2:
+        return 0, 1
+    rows = split.marked[0]
+    X, y = split.X[rows], split.y[rows]
+    X = (X - X.mean(axis=0)) / np.where(split.spread > 0, split.spread, np.inf)
+    means = np.zeros((split.class_count, X.shape[1]))
+    for code in np.unique(y):
+        means[code] = X[y == code].mean(axis=0)
+    # Only the features that are best alone are paired, so that wide tables stay quick.
+    best = np.argsort(-(means[y] ** 2).sum(axis=0), kind="stable")[:40]
+    centres = means[:, best][y]
+    between = centres.T @ centres
+    residuals = X[:, best] - centres
+    within = residuals.T @ residuals + 1e-3 * len(y) * np.eye(len(best))
+
+    i, j = np.triu_indices(len(best), 1)
+    traces = between[i, i] * within[j, j] + between[j, j] * within[i, i]
+    traces -= 2 * between[i, j] * within[i, j]
+    winner = np.argmax(traces / (within[i, i] * within[j, j] - within[i, j] ** 2))
+    first, second = sorted(best[[i[winner], j[winner]]].tolist())
+    return first, second

@@ -1,0 +1,156 @@
+"""Which rows train and which test. Whatever is fitted here sees the training rows only."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sklearn.model_selection import StratifiedKFold, train_test_split
+
+from guiapp.data.dataset import Dataset, Floats, Ints
+from guiapp.errors import InputError
+
+MARKED_ROWS = 3000  # the most rows that are drawn as markers
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """A dataset's rows, training rows first. A row's place in this order is its *position*.
+
+    Every class has a training row.
+    """
+
+    dataset: Dataset
+    order: Ints  # the dataset's index of each position
+    train_count: int
+    standardize: bool
+    seed: int
+
+    @property
+    def train(self) -> slice:
+        return slice(self.train_count)
+
+    @property
+    def test(self) -> slice:
+        return slice(self.train_count, None)
+
+    @property
+    def test_count(self) -> int:
+        return len(self.order) - self.train_count
+
+    @property
+    def scored(self) -> slice:
+        """The rows that headline figures are measured on: the training rows if none is held out."""
+        return self.test if self.test_count else self.train
+
+    @property
+    def scored_name(self) -> str:
+        return "test" if self.test_count else "training"
+
+    @property
+    def class_count(self) -> int:
+        return len(self.dataset.classes)
+
+    @cached_property
+    def X(self) -> Floats:
+        """In the table's units, with gaps filled by the training rows' median."""
+        X = self.dataset.X.take(self.order, axis=0)
+        for feature in np.flatnonzero(np.isnan(X.sum(axis=0))):
+            column = X[:, feature]
+            known = column[self.train][~np.isnan(column[self.train])]
+            column[np.isnan(column)] = np.median(known) if len(known) else 0
+        return X
+
+    @cached_property
+    def y(self) -> Ints:
+        return self.dataset.y.take(self.order)
+
+    @cached_property
+    def row_numbers(self) -> Ints:
+        return self.dataset.row_numbers.take(self.order)
+
+    @cached_property
+    def positions(self) -> Ints:
+        """The position of each of the dataset's rows."""
+        positions = np.empty_like(self.order)
+        positions[self.order] = np.arange(len(self.order))
+        return positions
+
+    def position_of(self, row_number: int) -> int | None:
+        numbers = self.dataset.row_numbers
+        index = int(np.searchsorted(numbers, row_number))
+        found = index < len(numbers) and numbers[index] == row_number
+        return int(self.positions[index]) if found else None
+
+    @cached_property
+    def marked(self) -> tuple[Ints, Ints]:
+        """The training and test positions that get a marker: all, or a fixed random sample."""
+
+        def pick(count: int) -> Ints:
+            if count <= MARKED_ROWS:
+                return np.arange(count)
+            return np.sort(np.random.default_rng(0).choice(count, MARKED_ROWS // 3, replace=False))
+
+        return pick(self.train_count), pick(self.test_count) + self.train_count
+
+    @cached_property
+    def spread(self) -> Floats:
+        """Each feature's standard deviation in training; exactly 0 if it is constant."""
+        spread: Floats = (self.X[self.train] - self.X[0]).std(axis=0)
+        return spread
+
+    @cached_property
+    def _scaling(self) -> tuple[Floats, Floats]:
+        return self.X[self.train].mean(axis=0), np.where(self.spread > 0, self.spread, 1)
+
+    def to_model_units(self, points: Floats) -> Floats:
+        return (points - self._scaling[0]) / self._scaling[1] if self.standardize else points
+
+    def to_table_units(self, points: Floats) -> Floats:
+        return points * self._scaling[1] + self._scaling[0] if self.standardize else points
+
+    def folds(self, count: int, *, of_all_rows: bool = False) -> list["Split"]:
+        """Stratified folds of the training rows, or of every row."""
+        rows = np.sort(self.order) if of_all_rows else self.order[self.train]
+        return [
+            Split(
+                self.dataset, rows[np.append(train, test)], len(train), self.standardize, self.seed
+            )
+            for train, test in fold_rows(self.dataset.y[rows], count, self.seed)
+        ]
+
+
+def split_rows(y: Ints, test_size: float, seed: int, stratify: bool = True) -> tuple[Ints, Ints]:
+    """Training and test indices, as `train_test_split` gives them wherever it can.
+
+    A class's only row stays in training, and so does one row of a class that would have none.
+    """
+    free, alone = _free_and_alone(y)
+    test_count = int(np.ceil(test_size * len(free)))
+    if not 0 < test_count < len(free):
+        return np.arange(len(y)), np.empty(0, np.intp)
+    class_count = len(np.unique(y[free]))
+    stratify = stratify and class_count <= min(test_count, len(free) - test_count)
+    train, test = train_test_split(
+        free, test_size=test_size, random_state=seed, stratify=y[free] if stratify else None
+    )
+    absent = np.flatnonzero(np.bincount(y[test], minlength=y.max() + 1) == np.bincount(y))
+    returning = np.array([np.argmax(y[test] == code) for code in absent], np.intp)
+    return np.concatenate([train, alone, test[returning]]), np.delete(test, returning)
+
+
+def fold_rows(y: Ints, count: int, seed: int) -> list[tuple[Ints, Ints]]:
+    """Training and test indices of each fold; fewer than `count` if a class is too small."""
+    free, alone = _free_and_alone(y)
+    if not len(free):
+        raise InputError("Cross-validation needs a class with at least two training rows.")
+    sizes = np.bincount(y[free])
+    folds = StratifiedKFold(min(count, sizes[sizes > 0].min()), shuffle=True, random_state=seed)
+    return [
+        (np.concatenate([free[train], alone]), free[test])
+        for train, test in folds.split(free, y[free])
+    ]
+
+
+def _free_and_alone(y: Ints) -> tuple[Ints, Ints]:
+    alone = (np.bincount(y) == 1)[y]
+    return np.flatnonzero(~alone), np.flatnonzero(alone)

@@ -1,0 +1,116 @@
+"""Bagging and random forests: one bootstrap loop."""
+
+from collections.abc import Iterator
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import check_random_state
+
+from guiapp.data.dataset import Floats, Ints
+from guiapp.models.ensemble import MAX_SEED, TreeEnsemble, hard_ballots
+from guiapp.models.parallel import in_parallel
+from guiapp.models.stump import StumpSearch
+from guiapp.models.tree import Tree
+
+# With fewer values than this, a stump takes less time than handing it to a thread.
+_THREADED_STUMP_VALUES = 200_000
+
+
+class TracedBagging(TreeEnsemble):
+    """Gini trees, each fitted to as many rows as there are, drawn with replacement.
+
+    Parameters
+    ----------
+    n_estimators : the number of trees.
+    max_depth : of each tree; 1 is a stump, and None a full tree.
+    max_features : how many features each split may choose from: a count, a share, "sqrt" or
+        "log2". Any of these makes a random forest; None is plain bagging.
+    ccp_alpha : prunes each tree by cost complexity.
+    voting : "soft" averages the leaves' class shares; "hard" counts predicted labels.
+    random_state : seeds the draws and the trees, just as in `RandomForestClassifier`.
+    n_jobs : threads, as joblib counts them. The result does not depend on it.
+
+    Attributes
+    ----------
+    estimators_ : the trees.
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        max_depth: int | None = None,
+        max_features: int | float | str | None = None,
+        ccp_alpha: float = 0.0,
+        voting: str = "soft",
+        random_state: int | np.random.RandomState | None = None,
+        n_jobs: int | None = -1,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.max_depth = max_depth
+        self.max_features = max_features
+        self.ccp_alpha = ccp_alpha
+        self.voting = voting
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def iter_fit(self, X: ArrayLike, y: ArrayLike) -> Iterator[Tree]:
+        """Fits member by member, and yields each."""
+        recoded, codes = self._start(X, y)
+        self._check_parameters()
+        self._row_count = len(codes)
+        self._seeds = check_random_state(self.random_state).randint(
+            MAX_SEED, size=self.n_estimators
+        )
+        stumps = None
+        if self.max_depth == 1 and self.max_features is None and not self.ccp_alpha:
+            stumps = StumpSearch(recoded, codes, len(self.classes_))
+
+        def fit_member(seed: int) -> Tree:
+            random = np.random.RandomState(seed)
+            weights = self._draw(random).astype(np.float64)
+            if stumps:
+                return stumps.best(weights)
+            random.seed(seed)
+            return Tree.grow(
+                recoded,
+                codes,
+                weights,
+                max_depth=self.max_depth,
+                max_features=self.max_features,
+                ccp_alpha=self.ccp_alpha,
+                random_state=random,
+            )
+
+        n_jobs = 1 if stumps and recoded.size < _THREADED_STUMP_VALUES else self.n_jobs
+        for tree in in_parallel(fit_member, self._seeds, n_jobs):
+            self.estimators_.append(tree)
+            yield tree
+
+    def _check_parameters(self) -> None:
+        self._require("voting", self.voting in ("soft", "hard"), "soft or hard")
+        self._require("ccp_alpha", self.ccp_alpha >= 0, "at least 0")
+        chosen = self.max_features
+        if chosen is None or isinstance(chosen, str):
+            self._require("max_features", chosen in (None, "sqrt", "log2"), "sqrt or log2")
+        else:
+            most = self.n_features_in_ if isinstance(chosen, Integral) else 1
+            self._require("max_features", 0 < chosen <= most, f"above 0 and at most {most}")
+
+    def _draw(self, random: np.random.RandomState) -> Ints:
+        rows = self._row_count
+        return np.bincount(random.randint(0, rows, rows), minlength=rows)
+
+    def sample_counts(self, m: int) -> Ints:
+        """How often each training row was drawn for member `m` (from 0); 0 is out of bag."""
+        self._check_member(m)
+        return self._draw(np.random.RandomState(self._seeds[m]))
+
+    def ballots(self, member: int) -> Floats:
+        tree = self.estimators_[member]
+        return tree.shares if self.voting == "soft" else hard_ballots(tree)
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each class's share of the votes, (rows, classes)."""
+        return self._vote_shares(X)

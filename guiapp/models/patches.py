@@ -1,0 +1,30 @@
+"""A tree's leaves as rectangles, for data with one or two features."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from guiapp.data.dataset import Floats
+from guiapp.models.recoding import Recoder
+from guiapp.models.tree import LEAF, Tree
+
+
+class Patches(NamedTuple):
+    bounds: Floats  # (leaves, 2 features, low and high), in the user's units
+    votes: Floats  # (leaves, classes)
+
+    @classmethod
+    def of(cls, tree: Tree, recoder: Recoder, ballots: Floats) -> "Patches":
+        leaves = tree.left == LEAF
+        return cls(node_bounds(tree, recoder)[leaves], ballots[leaves])
+
+
+def node_bounds(tree: Tree, recoder: Recoder) -> Floats:
+    thresholds = recoder.in_user_units(tree.feature, tree.threshold)
+    bounds = np.empty((len(tree.left), 2, 2))
+    bounds[0] = -np.inf, np.inf
+    for nodes in tree.splits_by_depth():
+        left, right, feature = tree.left[nodes], tree.right[nodes], tree.feature[nodes]
+        bounds[left] = bounds[right] = bounds[nodes]
+        bounds[left, feature, 1] = bounds[right, feature, 0] = thresholds[nodes]
+    return bounds

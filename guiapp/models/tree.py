@@ -1,0 +1,90 @@
+"""A fitted decision tree as plain arrays, whether it is our stump or one of scikit-learn's."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from sklearn import config_context
+from sklearn.tree import DecisionTreeClassifier
+
+from guiapp.data.dataset import Floats, Ints
+
+LEAF = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Nodes in depth-first order. A row goes left if its `feature` is at most the `threshold`."""
+
+    feature: Ints
+    threshold: Floats
+    left: Ints  # LEAF at a leaf
+    right: Ints
+    shares: Floats  # (nodes, classes), each row summing to 1
+    weight: Floats  # of the training rows that reach each node
+    native: Any = None  # scikit-learn's tree, which routes rows faster than NumPy can
+
+    @classmethod
+    def grow(
+        cls, recoded: Floats, codes: Ints, weights: Floats | None = None, **parameters: Any
+    ) -> Self:
+        """A `DecisionTreeClassifier(**parameters)`, without checking the input once more."""
+        with config_context(skip_parameter_validation=True, assume_finite=True):
+            model = DecisionTreeClassifier(**parameters)
+            native = model.fit(recoded, codes, weights, check_input=False).tree_
+        return cls(
+            native.feature,
+            native.threshold,
+            native.children_left,
+            native.children_right,
+            native.value[:, 0],
+            native.weighted_n_node_samples,
+            native,
+        )
+
+    @property
+    def verdicts(self) -> Ints:
+        """The class that each node would predict."""
+        verdicts: Ints = self.shares.argmax(axis=1)
+        return verdicts
+
+    @property
+    def leaf_count(self) -> int:
+        return (len(self.left) + 1) // 2
+
+    def leaves_of(self, recoded: Floats) -> Ints:
+        """The leaf that each row reaches."""
+        if self.leaf_count == 1:
+            return np.zeros(len(recoded), np.intp)
+        if self.leaf_count == 2:
+            goes_right = recoded[:, self.feature[0]] > self.threshold[0]
+            sides: Ints = np.add(goes_right, 1, dtype=np.intp)
+            return sides
+        leaves: Ints = self.native.apply(recoded)
+        return leaves
+
+    def predict(self, recoded: Floats) -> Ints:
+        return self.verdicts.take(self.leaves_of(recoded))
+
+    def splits_by_depth(self) -> list[Ints]:
+        """The nodes that have children, level by level from the root."""
+        levels = []
+        nodes: Ints = np.zeros(1, np.intp)
+        while len(nodes := nodes[self.left[nodes] != LEAF]):
+            levels.append(nodes)
+            nodes = np.concatenate([self.left[nodes], self.right[nodes]])
+        return levels
+
+    def sum_upwards(self, values: Floats) -> Floats:
+        """Gives each node the sum of its leaves' values, in place."""
+        for nodes in reversed(self.splits_by_depth()):
+            values[nodes] = values[self.left[nodes]] + values[self.right[nodes]]
+        return values
+
+    def importances(self, feature_count: int) -> Floats:
+        """Each feature's share of the fall in Gini impurity; zeros if there is none."""
+        cost = self.weight * (1 - np.einsum("ij,ij->i", self.shares, self.shares))
+        splits = np.flatnonzero(self.left != LEAF)
+        fall = cost[splits] - cost[self.left[splits]] - cost[self.right[splits]]
+        totals = np.bincount(self.feature[splits], fall.clip(0), feature_count)
+        return totals / (totals.sum() or 1)

@@ -1,0 +1,115 @@
+"""Cost-complexity pruning: one full tree gives the pruned tree of every alpha."""
+
+import heapq
+
+import numpy as np
+
+from guiapp.data.dataset import Floats, Ints
+from guiapp.models.recoding import Recoder
+from guiapp.models.tree import LEAF, Tree
+
+
+class PruningPath:
+    """A full tree, and the range of alphas over which each of its nodes is a leaf.
+
+    The tree at an alpha equals `DecisionTreeClassifier(ccp_alpha=alpha)` with the same seed.
+    """
+
+    def __init__(self, X: Floats, codes: Ints, seed: int) -> None:
+        self.recoder = Recoder().fit(X)
+        self.tree = tree = Tree.grow(self.recoder.transform(X), codes, random_state=seed)
+        self.leaf_from, weakest = _weakest_links(tree)
+        self.alphas: Floats = np.unique(np.clip([0, *weakest], 0, None))
+        self.leaf_until = np.full(len(tree.left), np.inf)
+        for nodes in tree.splits_by_depth():
+            until = np.minimum(self.leaf_from[nodes], self.leaf_until[nodes])
+            self.leaf_until[tree.left[nodes]] = self.leaf_until[tree.right[nodes]] = until
+
+    def leaves(self, alpha: float) -> Ints:
+        """The nodes that are leaves at this alpha, in depth-first order."""
+        return np.flatnonzero((self.leaf_from <= alpha) & (alpha < self.leaf_until))
+
+    def prune_leaves(self, full_leaves: Ints, alpha: float) -> Ints:
+        """Where rows that reach these leaves of the full tree end up at this alpha."""
+        leaves = self.leaves(alpha)
+        return leaves[np.searchsorted(leaves, full_leaves, "right") - 1]
+
+    def leaf_counts(self, alphas: Floats) -> Ints:
+        return self._sum_over_leaves(np.ones(len(self.leaf_from)), alphas).astype(np.intp)
+
+    def accuracies(self, X: Floats, codes: Ints, alphas: Floats) -> Floats:
+        """The accuracy on these rows at each of the rising `alphas`."""
+        tree = self.tree
+        nodes, classes = tree.shares.shape
+        cells = tree.leaves_of(self.recoder.transform(X)) * classes + codes
+        counts = np.bincount(cells, minlength=nodes * classes).reshape(nodes, classes)
+        right = tree.sum_upwards(counts.astype(np.float64))[np.arange(nodes), tree.verdicts]
+        return self._sum_over_leaves(right, alphas) / len(codes)
+
+    def _sum_over_leaves(self, values: Floats, alphas: Floats) -> Floats:
+        first = np.searchsorted(alphas, np.minimum(self.leaf_from, self.leaf_until))
+        beyond = np.searchsorted(alphas, self.leaf_until)
+        size = len(alphas) + 1
+        changes = np.bincount(first, values, size) - np.bincount(beyond, values, size)
+        return changes.cumsum(dtype=np.float64)[:-1]
+
+
+def _weakest_links(tree: Tree) -> tuple[Floats, list[float]]:
+    """The alpha from which each node is collapsed, and the alpha of each collapse in turn.
+
+    The sums run in scikit-learn's order, so the two agree even exactly at an alpha of the path.
+    """
+    size = len(tree.left)
+    left, right = tree.left.tolist(), tree.right.tolist()
+    own_cost: list[float] = (tree.weight * tree.native.impurity / tree.weight[0]).tolist()
+    parent, branch_cost, leaves = [LEAF] * size, [0.0] * size, [0] * size
+    for node in range(size):
+        if left[node] != LEAF:
+            parent[left[node]] = parent[right[node]] = node
+            continue
+        above = parent[node]
+        while above != LEAF:
+            branch_cost[above] += own_cost[node]
+            leaves[above] += 1
+            above = parent[above]
+
+    def alpha_of(node: int) -> float:
+        return (own_cost[node] - branch_cost[node]) / (leaves[node] - 1)
+
+    # A collapse nearly always raises the alphas above it, so a node is requeued only when its
+    # stale entry comes up, or in the rare case that rounding lowered its alpha.
+    queued = {node: alpha_of(node) for node in range(size) if left[node] != LEAF}
+    heap = sorted((alpha, node) for node, alpha in queued.items())
+    leaf_from = np.where(tree.left == LEAF, 0, np.inf)
+    weakest = []
+    # Alpha 0 prunes nothing, not even the splits that gain nothing.
+    reached = np.nextafter(0, 1)
+    while heap:
+        alpha, node = heapq.heappop(heap)
+        if node not in queued:
+            continue
+        if alpha != alpha_of(node):
+            queued[node] = alpha_of(node)
+            heapq.heappush(heap, (queued[node], node))
+            continue
+        weakest.append(alpha)
+        leaf_from[node] = reached = max(reached, alpha)
+        below = [node]
+        while below:
+            if queued.pop(gone := below.pop(), None) is not None:
+                below += left[gone], right[gone]
+        rise, lost = own_cost[node] - branch_cost[node], leaves[node] - 1
+        while (node := parent[node]) != LEAF:
+            branch_cost[node] += rise
+            leaves[node] -= lost
+            if (lowered := alpha_of(node)) < queued[node]:
+                queued[node] = lowered
+                heapq.heappush(heap, (lowered, node))
+    return leaf_from, weakest
+
+
+def within_one_standard_error(scores: Floats) -> int:
+    """Given (folds, rising alphas), the last alpha whose mean is that close to the best."""
+    mean, error = scores.mean(axis=0), scores.std(axis=0) / np.sqrt(len(scores))
+    best = mean.argmax()
+    return int(np.flatnonzero(mean >= mean[best] - error[best] - 1e-12)[-1])

@@ -1,0 +1,35 @@
+import numpy as np
+from sklearn.decomposition import PCA
+
+from guiapp.data.dataset import Dataset
+from guiapp.data.projection import best_pair, make_plane
+from guiapp.data.split import Split
+
+
+def split_of(X, y, train_count=None):
+    names = tuple(f"f{number}" for number in range(X.shape[1]))
+    rows = np.arange(len(y))
+    dataset = Dataset("", X, y, names, "y", tuple(map(str, np.unique(y))), rows + 1)
+    return Split(dataset, rows, train_count or len(y), standardize=False, seed=0)
+
+
+def test_the_suggested_pair_may_separate_only_together():
+    random = np.random.default_rng(0)
+    y, X = np.arange(400) % 2, random.normal(size=(400, 5))
+    X[:, 0] += y * 0.8
+    X[:, 4] = X[:, 2] + y * 0.4 + 0.05 * X[:, 4]
+    assert best_pair(split_of(X, y)) == (2, 4)
+
+
+def test_components_are_fitted_to_the_training_rows():
+    X = np.random.default_rng(0).normal(size=(90, 4)) * [1, 5, 3, 1] + 1e9
+    plane = make_plane(split_of(X, np.arange(90) % 2, 60), components=True)
+    expected = PCA(2, svd_solver="full").fit(X[:60] - 1e9).transform(X - 1e9)
+    np.testing.assert_allclose(np.abs(plane.xy.T), np.abs(expected), atol=1e-5)
+    assert not plane.is_exact
+
+
+def test_axes_are_alike_only_when_the_scales_are():
+    X, y = np.random.default_rng(0).normal(size=(90, 2)), np.arange(90) % 2
+    assert make_plane(split_of(X, y)).aspect == 1
+    assert make_plane(split_of(X * [200_000, 0.5], y)).aspect is None
