@@ -1,0 +1,189 @@
+"""The trace of a comparison: every contender on the same folds. A step is an ensemble size."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from guiapp.data.dataset import Floats
+from guiapp.data.split import Split
+from guiapp.experiment.contenders import Run, Voters, run_ensemble, run_single_models
+from guiapp.experiment.members import make_bagging, make_boosting
+from guiapp.experiment.settings import BagSettings, BoostSettings, CompareSettings, ForestSettings
+from guiapp.experiment.source import Source
+from guiapp.experiment.trace import Columns, Progress, Report, Trace, known
+from guiapp.models.parallel import in_parallel
+
+ENSEMBLES = ("boost", "bag", "forest", "bag_pruned")
+REPEATS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    """One contender's runs, over the folds or the repeats."""
+
+    runs: tuple[Run, ...]
+
+    @property
+    def name(self) -> str:
+        names = {run.name for run in self.runs}
+        # Each fold picks its own alpha.
+        return names.pop() if len(names) == 1 else "Bagging, pruned trees"
+
+    @cached_property
+    def mean(self) -> Floats:
+        mean: Floats = np.mean([run.test for run in self.runs], axis=0)
+        return mean
+
+    @cached_property
+    def std(self) -> Floats:
+        std: Floats = np.std([run.test for run in self.runs], axis=0)
+        return std
+
+    @cached_property
+    def train_mean(self) -> Floats:
+        mean: Floats = np.mean([run.train for run in self.runs], axis=0)
+        return mean
+
+    @cached_property
+    def train_std(self) -> Floats:
+        std: Floats = np.std([run.train for run in self.runs], axis=0)
+        return std
+
+    @property
+    def failed(self) -> bool:
+        """Boosting has no result if its first member is no better than chance in any fold."""
+        return bool(np.isnan(self.mean[0]))
+
+    @property
+    def best_size(self) -> int:
+        return int(self.mean.round(12).argmax()) + 1
+
+    @property
+    def seconds(self) -> float:
+        return sum(run.seconds for run in self.runs) / len(self.runs)
+
+    @cached_property
+    def voters(self) -> Voters | None:
+        each = [run.voters for run in self.runs if run.voters]
+        if not each:
+            return None
+        error, correlation = np.mean([(v.error, v.correlation) for v in each], axis=0)
+        return Voters(np.mean([v.majority for v in each], axis=0), error, correlation)
+
+
+@dataclass(frozen=True, eq=False)
+class CompareTrace(Trace):
+    settings: CompareSettings
+    runs: tuple[Run, ...]
+    alphas: tuple[float, ...]  # of the pruned tree, in each fold or repeat that is done
+    planned: int
+
+    @property
+    def done(self) -> int:
+        return len(self.alphas)
+
+    @property
+    def last_step(self) -> int:
+        return self.settings.rounds
+
+    @property
+    def is_holdout(self) -> bool:
+        return self.settings.mode == "holdout"
+
+    def _contenders(self, ensembles: bool) -> dict[str, Contender]:
+        keys = dict.fromkeys(run.key for run in self.runs if (run.key in ENSEMBLES) == ensembles)
+        return {key: Contender(tuple(run for run in self.runs if run.key == key)) for key in keys}
+
+    @cached_property
+    def ensembles(self) -> dict[str, Contender]:
+        return self._contenders(ensembles=True)
+
+    @cached_property
+    def baselines(self) -> dict[str, Contender]:
+        return self._contenders(ensembles=False)
+
+    def _curves_of(self, contender: Contender) -> dict[str, Floats]:
+        curves = {"mean": contender.mean, "std": contender.std}
+        if self.is_holdout:
+            curves |= {"train_mean": contender.train_mean, "train_std": contender.train_std}
+        return curves
+
+    def results(self) -> dict[str, Any]:
+        ensembles = {
+            key: {"name": each.name}
+            | {name: list(map(known, curve)) for name, curve in self._curves_of(each).items()}
+            for key, each in self.ensembles.items()
+        }
+        return {
+            "repeats" if self.is_holdout else "folds": self.done,
+            "holdout" if self.is_holdout else "cv": ensembles,
+            "baselines": {key: each.mean.item() for key, each in self.baselines.items()},
+            "baselines_std": {key: each.std.item() for key, each in self.baselines.items()},
+            "baselines_train": {
+                key: each.train_mean.item() for key, each in self.baselines.items()
+            },
+        }
+
+    def curves(self) -> Columns:
+        columns: Columns = {"members": np.arange(1, self.last_step + 1)}
+        for key, each in (self.ensembles | self.baselines).items():
+            for name, curve in self._curves_of(each).items():
+                columns[f"{key}_{name}"] = np.broadcast_to(curve, self.last_step)
+        return columns
+
+
+def run_comparison(
+    source: Source, split: Split, settings: CompareSettings, report: Report
+) -> CompareTrace:
+    holdout = settings.mode == "holdout"
+    if holdout:
+        splits = [replace(split, seed=split.seed + repeat) for repeat in range(REPEATS)]
+    else:
+        splits = split.folds(settings.folds, of_all_rows=True)
+    progress = Progress(0)
+
+    def tick() -> None:
+        report(progress)
+
+    @cache
+    def singles(index: int) -> tuple[list[Run], float]:
+        return run_single_models(splits[index], source.example.tree_alpha, settings.folds, tick)
+
+    def alpha_of(index: int) -> float:
+        return singles(0 if holdout else index)[1]
+
+    def ensemble(index: int, key: str) -> list[Run]:
+        fold = splits[index]
+        if key == "boost":
+            boosting = make_boosting(BoostSettings(settings.rounds), fold)
+            return [run_ensemble(key, BoostSettings.title, boosting, fold, holdout, tick)]
+        chosen = (ForestSettings if key == "forest" else BagSettings)(settings.rounds)
+        if key == "bag_pruned":
+            chosen = replace(chosen, ccp_alpha=alpha_of(index))
+        bagging = make_bagging(chosen, fold).set_params(n_jobs=1)
+        return [run_ensemble(key, chosen.title, bagging, fold, holdout, tick)]
+
+    def tasks_of(index: int) -> list[Callable[[], list[Run]]]:
+        keys = ENSEMBLES if settings.pruned_members else ENSEMBLES[:-1]
+        if holdout and index:  # repeats would not change boosting or the single models
+            return [partial(ensemble, index, key) for key in keys[1:]]
+        return [lambda: singles(index)[0], *(partial(ensemble, index, key) for key in keys)]
+
+    tasks = [(index, task) for index in range(len(splits)) for task in tasks_of(index)]
+    last_task_of = {index: number for number, (index, _) in enumerate(tasks)}
+    runs: list[Run] = []
+    trace = None
+    for number, finished in enumerate(in_parallel(lambda entry: entry[1](), tasks)):
+        runs += finished
+        index = tasks[number][0]
+        # A fold is shown once all its contenders are in, so they always share their folds.
+        if number == last_task_of[index]:
+            alphas = tuple(map(alpha_of, range(index + 1)))
+            trace = CompareTrace(split, settings, tuple(runs), alphas, len(splits))
+        progress = Progress((number + 1) / len(tasks), trace)
+        tick()
+    assert trace is not None
+    return trace

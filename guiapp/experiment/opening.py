@@ -1,0 +1,65 @@
+"""From what the user calls the data (an example, a table or a saved file) to an experiment."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from guiapp.data.dataset import Dataset
+from guiapp.data.examples import EXAMPLES
+from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.data.reading import read_table
+from guiapp.data.roles import choose_roles
+from guiapp.data.table import Role, Table
+from guiapp.errors import InputError
+from guiapp.experiment.saved import SUFFIX, Fraction, open_saved
+from guiapp.experiment.source import Source
+from guiapp.experiment.state import Experiment
+
+
+def is_table(data: str) -> bool:
+    return data not in EXAMPLES and Path(data).suffix.lower() != SUFFIX
+
+
+def open_data(
+    data: str, reading: ReadOptions, columns: ColumnOptions, report: Fraction = lambda _: None
+) -> Experiment:
+    path = Path(data)
+    if is_table(data):
+        table = read_table(path, reading, report)
+        return Experiment(picked=Source(table, choose_roles(table, columns)))
+    opened = (
+        Experiment(picked=Source(EXAMPLES[data])) if data in EXAMPLES else open_saved(path, report)
+    )
+    return opened if columns == ColumnOptions() else with_columns(opened, columns)
+
+
+def with_columns(experiment: Experiment, columns: ColumnOptions) -> Experiment:
+    """An example or a saved experiment, with other columns."""
+    source = experiment.source
+    frame = source.frame(experiment.preparation)
+    is_example = not isinstance(source.origin, Table)
+    target = frame.columns[-1 if is_example else source.roles.index(Role.CLASS)]
+    table = source.origin if isinstance(source.origin, Table) else Table(source.origin.name, frame)
+    roles = choose_roles(table, replace(columns, target=columns.target or target))
+    if not is_example:
+        return replace(experiment, picked=Source(table, roles))
+    if roles[-1] != Role.CLASS:
+        raise InputError(f"The class column of {table.name} is {target!r}, and cannot be changed.")
+    only = tuple(
+        name for name, role in zip(frame.columns, roles, strict=True) if role == Role.FEATURE
+    )
+    return replace(experiment, picked=replace(source, only=only))
+
+
+def load(data: str | PathLike[str], **options: Any) -> Dataset:
+    """The rows of an example, a table or a .guiapp file, as the command line would use them.
+
+    `options` are its flags for data, such as target="species", separator=";" or samples=5000.
+    The result has `X`, `labels`, `features`, `classes` and `row_numbers`.
+    """
+    if isinstance(options.get("features"), list | tuple):
+        options["features"] = ",".join(options["features"])
+    reading, columns = ReadOptions.take(options), ColumnOptions.take(options)
+    experiment = open_data(str(data), reading, columns).asked(**options)
+    return experiment.source.dataset(experiment.recipe[1])

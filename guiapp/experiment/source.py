@@ -1,0 +1,99 @@
+"""Where an experiment's rows come from, and how they become a split."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from guiapp.data.building import build_dataset
+from guiapp.data.dataset import Dataset
+from guiapp.data.examples import Example
+from guiapp.data.generators import make_example
+from guiapp.data.split import Split, split_rows
+from guiapp.data.table import Role, Table
+from guiapp.errors import InputError
+from guiapp.experiment.settings import Preparation
+
+
+@dataclass(frozen=True)
+class Source:
+    origin: Example | Table
+    roles: tuple[Role, ...] = ()  # of a table's columns
+    only: tuple[str, ...] = ()  # narrows the features to these
+    painted: bool = False
+
+    @property
+    def example(self) -> Example:
+        """Its defaults; a table has the usual ones."""
+        if isinstance(self.origin, Example):
+            return self.origin
+        usual = Example(self.origin.name, "")
+        # With a split, every new point would move others in and out of sight.
+        return replace(usual, test_size=0.0) if self.painted else usual
+
+    def dataset(self, preparation: Preparation) -> Dataset:
+        whole = _whole_dataset(self.origin, self.roles, *_recipe(preparation))
+        if not self.only:
+            return whole
+        for name in self.only:
+            if name not in whole.features:
+                raise InputError(f"No feature {name!r}. There are: {', '.join(whole.features)}.")
+        columns = [whole.features.index(name) for name in self.only]
+        return replace(whole, X=whole.X[:, columns], features=self.only)
+
+    def frame(self, preparation: Preparation) -> pd.DataFrame:
+        """Every original row and column."""
+        if isinstance(self.origin, Table):
+            return self.origin.frame
+        dataset = replace(self, only=()).dataset(preparation)
+        frame = pd.DataFrame(dataset.X, columns=list(dataset.features))
+        return frame.assign(**{dataset.target: dataset.labels})
+
+    def protect(self, path: Path) -> None:
+        """Refuses a file to be written if it is the table itself."""
+        table = self.origin.path if isinstance(self.origin, Table) else None
+        if table and table.exists() and path.exists() and path.samefile(table):
+            raise InputError(f"{path} is the input table, which is never overwritten.")
+
+    def resolve(self, preparation: Preparation) -> Preparation:
+        """The settings in force: those left open are filled in, and those it lacks are None."""
+        example = self.example
+
+        def chosen(name: str) -> Any:
+            own, asked = getattr(example, name), getattr(preparation, name)
+            return own if own is None or asked is None else asked
+
+        names = "samples", "noise", "test_size"
+        return replace(preparation, **{name: chosen(name) for name in names})
+
+
+def _recipe(preparation: Preparation) -> tuple[int | None, float | None, bool]:
+    return preparation.samples, preparation.noise, preparation.fill
+
+
+@lru_cache(maxsize=1)
+def _whole_dataset(
+    origin: Example | Table,
+    roles: tuple[Role, ...],
+    samples: int | None,
+    noise: float | None,
+    fill: bool,
+) -> Dataset:
+    if isinstance(origin, Table):
+        return build_dataset(origin, roles, fill)
+    dataset = make_example(origin, samples, noise)
+    if len(dataset.classes) < 2:
+        raise InputError("With so few samples, all rows are of one class. Use more.")
+    return dataset
+
+
+@lru_cache(maxsize=1)
+def make_split(source: Source, preparation: Preparation) -> Split:
+    dataset = source.dataset(preparation)
+    test_size = source.resolve(preparation).test_size or 0
+    train, test = split_rows(dataset.y, test_size, preparation.seed, source.example.stratify)
+    order = np.concatenate([train, test])
+    return Split(dataset, order, len(train), preparation.standardize, preparation.seed)

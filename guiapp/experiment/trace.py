@@ -1,0 +1,93 @@
+"""A trace: every step of a method on a split, computed once. Playback only indexes it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from guiapp.data.dataset import Floats, Ints
+from guiapp.data.split import Split
+
+Columns = dict[str, ArrayLike]
+
+
+@dataclass(frozen=True)
+class Progress:
+    fraction: float | None = None  # None: there is no telling
+    trace: "Trace | None" = None  # the steps so far
+
+
+Report = Callable[[Progress], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Suspects:
+    """Rows that a method finds odd, the oddest first."""
+
+    title: str
+    positions: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+    measure: str = ""
+    values: Floats | Ints = field(default_factory=lambda: np.empty(0))
+
+
+@dataclass(frozen=True, eq=False)
+class Trace(ABC):
+    split: Split
+
+    @property
+    @abstractmethod
+    def last_step(self) -> int: ...
+
+    @property
+    def result_step(self) -> int:
+        """The step that is the method's answer."""
+        return self.last_step
+
+    @property
+    def opening_step(self) -> int:
+        """The step that the window opens on."""
+        return self.result_step
+
+    @abstractmethod
+    def results(self) -> dict[str, Any]:
+        """The method's part of the JSON."""
+
+    @abstractmethod
+    def curves(self) -> Columns:
+        """One value per step."""
+
+    def row_results(self, step: int) -> Columns:
+        """One value per position."""
+        return {}
+
+    def suspects(self, step: int) -> Suspects:
+        return Suspects("Suspect rows are listed for centroids and ensembles.")
+
+    def story(self, position: int, report: Report) -> Columns:
+        """One row's values by step. The first column holds the steps."""
+        return {}
+
+    def to_json(self) -> dict[str, Any]:
+        dataset = self.split.dataset
+        data = {
+            "name": dataset.name,
+            "rows": len(dataset.y),
+            "dropped_rows": len(dataset.dropped),
+            "train_rows": self.split.train_count,
+            "test_rows": self.split.test_count,
+            "features": dataset.features,
+            "target": dataset.target,
+            "classes": dataset.classes,
+        }
+        return {"data": data, **self.results()}
+
+    def labels(self, codes: Ints) -> ArrayLike:
+        return np.array(self.split.dataset.classes, object)[codes]
+
+
+def known(value: float) -> float | None:
+    """JSON has no NaN."""
+    return None if np.isnan(value) else float(value)

@@ -1,0 +1,123 @@
+"""The trace of one tree along its pruning path. Step 0 is the full tree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from guiapp.data.dataset import Floats, Ints
+from guiapp.data.split import Split
+from guiapp.experiment.settings import TreeSettings
+from guiapp.experiment.source import Source
+from guiapp.experiment.trace import Columns, Progress, Report, Trace, known
+from guiapp.models.parallel import in_parallel
+from guiapp.models.tree_pruning import PruningPath, within_one_standard_error
+
+
+@dataclass(frozen=True, eq=False)
+class TreeTrace(Trace):
+    settings: TreeSettings
+    path: PruningPath
+    scores: Floats  # (folds, steps)
+    figures: dict[str, Floats | Ints]  # by step
+    preset_alpha: float | None
+
+    @property
+    def last_step(self) -> int:
+        return len(self.path.alphas) - 1
+
+    @cached_property
+    def chosen_step(self) -> int:
+        return within_one_standard_error(self.scores)
+
+    @property
+    def result_step(self) -> int:
+        alpha = self.settings.ccp_alpha
+        if isinstance(alpha, str):
+            return self.chosen_step
+        return int(np.searchsorted(self.path.alphas, alpha, "right")) - 1
+
+    def alpha(self, step: int) -> float:
+        return float(self.path.alphas[step])
+
+    def round_alpha(self, step: int) -> float:
+        """An alpha with few digits that gives this step's tree."""
+        alpha, beyond = np.append(self.path.alphas, np.inf)[step : step + 2].tolist()
+        rounded = (
+            float(Context(digits, ROUND_CEILING).create_decimal(alpha)) for digits in range(3, 10)
+        )
+        return next((each for each in rounded if each < beyond), alpha)
+
+    def full_leaves(self, positions: Ints | slice) -> Ints:
+        return self.path.tree.leaves_of(self.path.recoder.transform(self.split.X[positions]))
+
+    def verdicts(self, full_leaves: Ints, step: int) -> Ints:
+        nodes = self.path.prune_leaves(full_leaves, self.alpha(step))
+        verdicts: Ints = self.path.tree.shares[nodes].argmax(axis=1)
+        return verdicts
+
+    def results(self) -> dict[str, Any]:
+        figures = {name: values.tolist() for name, values in self.figures.items()}
+        figures["test_accuracy"] = [known(each) for each in figures["test_accuracy"]]
+        return {
+            "alphas": self.path.alphas.tolist(),
+            **figures,
+            "folds": len(self.scores),
+            "chosen_alpha": self.alpha(self.chosen_step),
+        }
+
+    def curves(self) -> Columns:
+        return {"step": np.arange(self.last_step + 1), "alpha": self.path.alphas, **self.figures}
+
+    def row_results(self, step: int) -> Columns:
+        return {"prediction": self.labels(self.verdicts(self.full_leaves(slice(None)), step))}
+
+    def story(self, position: int, report: Report) -> Columns:
+        path, tree = self.path, self.path.tree
+        leaf = self.full_leaves(np.array([position]))[0]
+        route = [0]
+        while (node := route[-1]) != leaf:
+            route.append(tree.right[node] if leaf >= tree.right[node] else tree.left[node])
+        # At each alpha, the row stops at the first node on its route that is collapsed.
+        stops = (path.leaf_from[route] <= path.alphas[:, None]).argmax(axis=1)
+        votes = self.labels(tree.shares[route].argmax(axis=1)[stops])
+        return {"step": np.arange(self.last_step + 1), "alpha": path.alphas, "prediction": votes}
+
+
+def grow_path(split: Split) -> PruningPath:
+    return PruningPath(split.X[split.train], split.y[split.train], split.seed)
+
+
+def score_path(
+    split: Split, folds: int, on_tree: Callable[[float], None], n_jobs: int = -1
+) -> tuple[PruningPath, Floats]:
+    """The training rows' path, and the (folds, alphas) accuracies of its alphas."""
+    splits = [split, *split.folds(folds)]
+    grown = in_parallel(grow_path, splits, n_jobs)
+    path = next(grown)
+    scores = []
+    for done, (fold_path, fold) in enumerate(zip(grown, splits[1:], strict=True), start=2):
+        scores.append(fold_path.accuracies(fold.X[fold.test], fold.y[fold.test], path.alphas))
+        on_tree(done / len(splits))
+    return path, np.array(scores)
+
+
+def run_tree(source: Source, split: Split, settings: TreeSettings, report: Report) -> TreeTrace:
+    path, scores = score_path(split, settings.folds, lambda done: report(Progress(done)))
+
+    def accuracies(rows: slice) -> Floats:
+        if not len(split.y[rows]):
+            return np.full(len(path.alphas), np.nan)
+        return path.accuracies(split.X[rows], split.y[rows], path.alphas)
+
+    figures: dict[str, Floats | Ints] = {
+        "leaves": path.leaf_counts(path.alphas),
+        "cv_mean": scores.mean(axis=0),
+        "cv_std": scores.std(axis=0),
+        "train_accuracy": accuracies(split.train),
+        "test_accuracy": accuracies(split.test),
+    }
+    return TreeTrace(split, settings, path, scores, figures, source.example.tree_alpha)
