@@ -1,0 +1,127 @@
+"""A panel: one titled part of a figure. What it draws depends only on the moment shown."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from guiapp.data.projection import Limits
+from guiapp.figures.frame import Axis, Box, Frame, ticks
+from guiapp.figures.legend import Key
+from guiapp.figures.lettering import Font, width_of
+from guiapp.figures.pen import Pen, font_of
+from guiapp.figures.theme import Look, Stroke, Theme
+
+
+class Moment(NamedTuple):
+    step: int
+    progress: float = 1  # of the transition from the step before
+
+    def phase(self, start: float, end: float) -> float:
+        """How far a part of the transition has come, eased, from 0 to 1."""
+        share = min(max((self.progress - start) / (end - start), 0), 1)
+        return share * share * (3 - 2 * share)
+
+
+class Panel:
+    """Drawn in pixels. `draw_still` is kept as a background; `draw_step` runs for every frame."""
+
+    name: str  # for exporting it alone
+    scrubs = True  # whether a drag keeps asking for steps
+
+    def __init__(self, theme: Theme) -> None:
+        self.theme = theme
+
+    def title(self, step: int) -> str:
+        raise NotImplementedError
+
+    def keys(self, step: int) -> list[Key]:
+        """The line under the title."""
+        return []
+
+    def frame(self, box: Box, look: Look, zoom: Limits | None) -> Frame:
+        return Frame.bare(box)
+
+    def draw_axes(self, pen: Pen, cell: Box) -> None:
+        pass
+
+    def draw_still(self, pen: Pen) -> None:
+        pass
+
+    def draw_step(self, pen: Pen, moment: Moment) -> None:
+        pass
+
+    def step_at(self, frame: Frame, x: float, y: float, step: int) -> int | None:
+        """The step that a click on this pixel asks for, while `step` is shown."""
+        return None
+
+
+class Plot(Panel):
+    """A panel with two axes."""
+
+    gridded = True
+    right_margin = 0.6  # in font sizes
+
+    def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
+        raise NotImplementedError
+
+    def frame(self, box: Box, look: Look, zoom: Limits | None) -> Frame:
+        font = font_of(look)
+        x, y = self.axes(zoom)
+        box = box.inset(right=self.right_margin * font.size, bottom=2.1 * font.line)
+        widest = max((width_of(label, font) for _, label in _ticks_up(y, box, font)), default=0)
+        labels = min(max(widest, 2.2 * font.size), 0.3 * box.width)
+        left = labels + 0.5 * font.size + (font.line if y.label else 0)
+        return Frame(box.inset(left), x, y)
+
+    def draw_axes(self, pen: Pen, cell: Box) -> None:
+        box, x, y = pen.frame
+        font, theme, margin = pen.small, self.theme, pen.within(cell)
+        rule, gap = Stroke(theme.rule, 1), 0.35 * font.size
+        room = box.left - cell.left - gap - (font.line if y.label else 0) if y.names else None
+
+        for value, label in _ticks_up(y, box, font):
+            row = box.bottom + float(y.shares(value)) * box.height
+            margin.text(box.left - gap, row, label, font, theme.muted, align=1, room=room)
+            margin.line([box.right if self.gridded else box.left + gap, box.left], row, rule)
+        for value, label in self._ticks_across(pen):
+            column = box.left + float(x.shares(value)) * box.width
+            half = width_of(label, font) / 2
+            centre = min(column, cell.right - half)
+            margin.text(centre, box.bottom - 0.6 * font.line, label, font, theme.muted, align=0.5)
+            margin.line(column, [box.bottom, box.bottom + gap], rule)
+        margin.rectangle((box.left, box.right, box.bottom, box.top), None, rule)
+
+        middle = box.left + box.width / 2, box.bottom + box.height / 2
+        margin.text(middle[0], cell.bottom + font.line / 2, x.label, align=0.5, room=box.width)
+        left = cell.left + font.line / 2
+        margin.text(left, middle[1], y.label, align=0.5, room=box.height, upright=True)
+
+    def _ticks_across(self, pen: Pen) -> tuple[tuple[float, str], ...]:
+        """As many as fit without their labels touching."""
+        box, axis, _ = pen.frame
+        for most in range(min(10, box.width // (3 * pen.small.size)), 1, -1):
+            found = ticks(axis, most)
+            places = axis.shares([value for value, _ in found]) * box.width
+            widest = max((width_of(label, pen.small) for _, label in found), default=0)
+            if (np.diff(places) > 1.3 * widest + 0.5 * pen.small.size).all():
+                return found
+        return ticks(axis, 2)[:1]
+
+
+def _ticks_up(axis: Axis, box: Box, font: Font) -> tuple[tuple[float, str], ...]:
+    lines = box.height / font.line
+    return ticks(axis, max(2, int(lines) if axis.names else min(int(lines / 1.5), 9)))
+
+
+class StepPlot(Plot):
+    """A plot over the steps from `first` to `last`, with a cursor. A click jumps there."""
+
+    first: int
+    last: int
+
+    def draw_step(self, pen: Pen, moment: Moment) -> None:
+        if moment.step >= self.first:
+            pen.upright(moment.step, Stroke(self.theme.accent, 1.5))
+
+    def step_at(self, frame: Frame, x: float, y: float, step: int) -> int | None:
+        return min(max(round(frame.data(x, y)[0]), self.first), self.last)

@@ -1,0 +1,34 @@
+"""A scene: the panels and the legend that show one trace, before they have a size."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from guiapp.figures.legend import Key
+from guiapp.figures.panel import Panel
+
+
+class Slot(NamedTuple):
+    """A panel, and its edges as shares of the figure."""
+
+    panel: Panel
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+
+def row(panels: Sequence[Panel], bottom: float, top: float) -> list[Slot]:
+    """The panels side by side, equally wide."""
+    count = len(panels)
+    return [Slot(each, n / count, (n + 1) / count, bottom, top) for n, each in enumerate(panels)]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    slots: list[Slot]
+    legend: Callable[[int], list[Key]]
+    caption: Callable[[int], str]
+    last_step: int
+    transition: float = 0  # seconds into each step, at normal speed
+    dwell: float = 0.5  # seconds on it while playing

@@ -1,0 +1,79 @@
+"""The shapes that centroids make in a plane that shows every feature."""
+
+from typing import NamedTuple
+
+import numpy as np
+from contourpy import contour_generator
+
+from guiapp.data.dataset import Floats
+from guiapp.data.projection import Plane
+from guiapp.figures.frame import Frame
+from guiapp.models.boundary import Boundary
+from guiapp.models.distance import distances_from
+
+_GRID = 64
+
+
+class Territories(NamedTuple):
+    areas: list[tuple[int, Floats, np.ndarray]]  # class, points, path codes
+    border: Floats  # (2, points), with NaN between its pieces
+
+
+def territories(plane: Plane, frame: Frame, centroids: Floats, metric: str) -> Territories:
+    """Where each of the centroids, in the table's units, is the nearest."""
+    split = plane.split
+    x, y = (np.linspace(axis.low, axis.high, _GRID) for axis in (frame.x, frame.y))
+    points = np.empty((_GRID**2, len(plane.features)))
+    for feature, values in zip(plane.features, np.meshgrid(x, y), strict=False):
+        points[:, feature] = values.ravel()
+    columns = np.ascontiguousarray(split.to_model_units(points).T)
+    distances = np.array(
+        [distances_from(c, columns, metric) for c in split.to_model_units(centroids)]
+    )
+    if metric == "euclidean":
+        distances **= 2  # their differences are then linear, so the contours are exact
+    # Whole areas can tie under the other metrics, and there the first class wins.
+    distances += 1e-10 * distances.max() * np.arange(len(centroids))[:, None]
+
+    winners, best = distances.argmin(axis=0), distances.min(axis=0)
+    second = np.where(np.arange(len(centroids))[:, None] == winners, np.inf, distances).min(axis=0)
+    areas, pieces = [], [np.empty((0, 2))]
+    for code in np.unique(winners).tolist():
+        lead = np.where(winners == code, second, best) - distances[code]
+        contours = contour_generator(
+            x, y, lead.reshape(_GRID, _GRID), line_type="ChunkCombinedNan", fill_type="OuterCode"
+        )
+        areas += [(code, *area) for area in zip(*contours.filled(0, np.inf), strict=True)]
+        # The last class's border is made of the others' borders.
+        if code != winners.max():
+            pieces += [
+                *(each for each in contours.lines(0)[0] if each is not None),
+                np.full((1, 2), np.nan),
+            ]
+    return Territories(areas, np.concatenate(pieces).T)
+
+
+def outline(plane: Plane, boundary: Boundary) -> Floats:
+    """A boundary's true shape, (2, points), relative to its centroid."""
+    split = plane.split
+    if plane.is_strip:
+        rays = np.array([[-1.0, 1, 1, -1]])
+    else:
+        # Some of the rays meet the corners of a square or a diamond.
+        angles = np.linspace(0, 2 * np.pi, 128, endpoint=False)
+        rays = np.array([np.cos(angles), np.sin(angles)])
+    origin = split.to_table_units(np.zeros(len(rays)))
+    far = 100 * np.maximum(np.ptp(split.to_model_units(split.X[split.marked[0]]), axis=0), 1e-12)
+    if boundary.scaling is not None:
+        # Aimed where the boundary is round or square, so that a thin one keeps its tips.
+        matrix = np.diag(boundary.scaling) if boundary.scaling.ndim == 1 else boundary.scaling
+        if np.linalg.matrix_rank(matrix * far) == len(rays):
+            rays = np.linalg.solve(matrix, rays)
+    # A feature that the rule ignores leaves the boundary open, and it runs out of sight.
+    longest = np.linalg.norm(far) / np.linalg.norm(rays, axis=0)
+    lengths = boundary.lengths(rays)
+    reach = np.divide(boundary.limit, lengths, out=longest.copy(), where=lengths > 0)
+    offsets = split.to_table_units((rays * np.minimum(reach, longest)).T) - origin
+    if plane.is_strip:
+        return np.array([offsets[:, 0], [-0.4, -0.4, 0.4, 0.4]])
+    return offsets.T[list(plane.features)]

@@ -1,0 +1,227 @@
+"""The Centroids figure, and its three maps."""
+
+from functools import cache, cached_property, lru_cache, partial
+
+import numpy as np
+
+from guiapp.data.dataset import Floats
+from guiapp.data.projection import Limits, Plane
+from guiapp.experiment.pruning import PruneTrace
+from guiapp.experiment.settings import PruneSettings, View
+from guiapp.figures.captions import caption
+from guiapp.figures.dots import Dots
+from guiapp.figures.frame import Frame
+from guiapp.figures.legend import Key
+from guiapp.figures.maps import Cloud, Map, tint
+from guiapp.figures.panel import Moment
+from guiapp.figures.pen import Pen, packed
+from guiapp.figures.scene import Scene, row
+from guiapp.figures.scenes.centroid_charts import (
+    FADE,
+    GLIDE,
+    TIGHTEN,
+    DistancePlot,
+    PassAccuracy,
+    PathPlot,
+    draw_path,
+    so_far,
+)
+from guiapp.figures.scenes.centroid_shapes import Territories, outline, territories
+from guiapp.figures.theme import DASHED, Mark, Stroke, blend, faded, rgba
+from guiapp.figures.words import count, percent
+from guiapp.models.boundary import ellipse_limit
+
+MAPS_FROM = 0.4  # the share of the height that the charts below them get
+
+
+def centroid_scene(trace: PruneTrace, cloud: Cloud, _: View) -> Scene:
+    theme, classes = cloud.theme, np.arange(trace.split.class_count)
+    paths = np.array([cloud.plane.place(each, classes) for each in trace.centroids])
+    if cloud.plane.is_exact and not cloud.plane.is_strip:
+        cloud.home = _with_boundaries(trace, cloud.plane, paths[0])
+
+    def legend(step: int) -> list[Key]:
+        lost = 1 - trace.kept[step] / trace.kept[0]
+        wording = " ({} removed)" if len(classes) <= 3 else " (−{})"
+        keys = cloud.keys(lambda k: wording.format(percent(lost[k])) if trace.last_step else "")
+        if trace.last_step:
+            keys.append(Key("removed", Mark("o", 9, theme.grey)))
+        if not cloud.plane.is_exact:
+            keys.append(Key("misclassified", cloud.cross))
+        return keys + cloud.notes("" if cloud.plane.is_exact else "crosses")
+
+    maps = DataMap(cloud), InitialMap(trace, cloud, paths), PruningMap(trace, cloud, paths)
+    charts = DistancePlot(trace, theme), PassAccuracy(trace, theme), PathPlot(cloud, paths)
+    slots = row(maps, MAPS_FROM, 1) + row(charts, 0, MAPS_FROM)
+    return Scene(slots, legend, partial(caption, trace), trace.last_step, transition=2, dwell=0.7)
+
+
+def _with_boundaries(trace: PruneTrace, plane: Plane, centroids: Floats) -> Limits:
+    """Room for the first boundaries at the usual sigma, so the axes hold still as sigma moves."""
+    usual, sigma = PruneSettings().sigma, trace.settings.sigma
+    if trace.settings.rule == "ellipse":
+        usual, sigma = ellipse_limit(usual, 2), ellipse_limit(sigma, 2)
+    ratio = 1.04 * usual / sigma
+    shapes = [
+        outline(plane, state.boundary) * ratio + centre[:, None]
+        for state, centre in zip(trace.steps[0].states, centroids.T, strict=True)
+    ]
+    points, (low, high) = np.hstack(shapes), np.reshape(plane.extent, (2, 2)).T
+    spare = 0.3 * (high - low)
+    low, high = (
+        points.min(axis=1).clip(low - spare, low),
+        points.max(axis=1).clip(high, high + spare),
+    )
+    return Limits(*np.column_stack([low, high]).ravel().tolist())
+
+
+class DataMap(Map):
+    name = "data"
+
+    def title(self, step: int) -> str:
+        return "Data"
+
+    def keys(self, step: int) -> list[Key]:
+        split = self.plane.split
+        return [Key(f"{split.dataset.name}, {count(split.train_count, 'training row')}")]
+
+    def draw_still(self, pen: Pen) -> None:
+        self.cloud.draw_all(pen)
+        self.cloud.draw_test(pen)
+
+
+class _CentroidMap(Map):
+    def __init__(self, trace: PruneTrace, cloud: Cloud, paths: Floats) -> None:
+        super().__init__(cloud)
+        self.trace, self.paths = trace, paths  # (steps, 2, classes)
+        self.before = Stroke(self.theme.muted, 1.4, DASHED)
+        self.territories = lru_cache(maxsize=64)(self._territories)
+
+    def _territories(self, frame: Frame, step: float) -> Territories:
+        centroids = so_far(self.trace.centroids, step)[-1]
+        return territories(self.plane, frame, centroids, self.trace.settings.metric)
+
+    def shade(self, pen: Pen, step: float) -> None:
+        if self.plane.is_exact:
+            for code, points, codes in self.territories(pen.frame, step).areas:
+                pen.outline(points, codes, tint(self.theme, code, 0.1))
+
+    def draw_border(self, pen: Pen, step: float, stroke: Stroke) -> None:
+        if self.plane.is_exact:
+            x, y = self.territories(pen.frame, step).border
+            pen.line(x, y, stroke)
+
+    def draw_initial(self, pen: Pen, size: float) -> None:
+        for code, (x, y) in enumerate(self.paths[0].T):
+            shape = self.theme.mark(code).shape
+            pen.marks(x, y, Mark(shape, size, rgba("#000000"), rgba("#ffffff"), 1.6))
+
+
+class InitialMap(_CentroidMap):
+    name = "initial"
+
+    def title(self, step: int) -> str:
+        return "Initial centroids"
+
+    def keys(self, step: int) -> list[Key]:
+        centroid = Key("centroid", Mark("o", 9, rgba("#000000"), rgba("#ffffff")))
+        return [centroid, Key("decision boundary", self.before)][: 1 + self.plane.is_exact]
+
+    def draw_still(self, pen: Pen) -> None:
+        self.shade(pen, 0)
+        self.cloud.draw_all(pen, 0.7)
+        self.cloud.draw_test(pen)
+        self.draw_border(pen, 0, self.before)
+        if not self.plane.is_exact:
+            self.cloud.draw_verdicts(pen, self.trace.steps[0].verdicts)
+        self.draw_initial(pen, 15)
+
+
+class PruningMap(_CentroidMap):
+    name = "pruning"
+
+    def __init__(self, trace: PruneTrace, cloud: Cloud, paths: Floats) -> None:
+        super().__init__(trace, cloud, paths)
+        self._now = Stroke(self.theme.ink, 1.8)
+        self._outline = cache(partial(outline, self.plane))
+        self._dot_passes = lru_cache(maxsize=1)(self._find_dot_passes)
+
+    def title(self, step: int) -> str:
+        if not self.trace.settings.optimize:
+            return "Pruning is off"
+        if not self.trace.last_step:
+            return "Nothing to prune"
+        return f"Pruning, pass {step} of {self.trace.last_step}" if step else "Before pruning"
+
+    def keys(self, step: int) -> list[Key]:
+        ring = Key("this pass", Mark("o", 10, None, self.theme.ink, 1.3))
+        keys = [ring] if self.trace.last_step else []
+        if self.plane.is_exact:
+            keys += Key("before", self.before), Key("now", self._now)
+        return keys
+
+    def draw_step(self, pen: Pen, moment: Moment) -> None:
+        step, before = moment.step, max(moment.step - 1, 0)
+        glide = before + (step - before) * moment.phase(*GLIDE)
+        self.shade(pen, glide)
+        self._draw_rows(pen, moment)
+        self.cloud.draw_test(pen)
+        self.draw_border(pen, 0, self.before)
+        self.draw_border(pen, glide, self._now)
+        if not self.plane.is_exact:
+            self.cloud.draw_verdicts(pen, self.trace.steps[int(glide)].verdicts)
+        elif self.trace.settings.optimize:
+            self._draw_boundaries(pen, before, step, moment.phase(*TIGHTEN))
+        self.draw_initial(pen, 8)
+        draw_path(pen, so_far(self.paths, glide), size=13)
+
+    def _draw_boundaries(self, pen: Pen, before: int, step: int, share: float) -> None:
+        for code in range(self.paths.shape[2]):
+            old, new = (
+                self._outline(self.trace.boundary(n, code)) + self.paths[n, :, code, None]
+                for n in (before, step)
+            )
+            x, y = old + (new - old) * share
+            pen.shape(x, y, None, Stroke(self.theme.colour(code), 2.2))
+
+    def _draw_rows(self, pen: Pen, moment: Moment) -> None:
+        cloud, theme, fade = self.cloud, self.theme, moment.phase(*FADE)
+        rows = cloud.binned(pen).few if cloud.is_large else cloud.train
+        if rows is None:
+            self._draw_dots(pen, moment.step, fade)
+            return
+        passes, classes = self.trace.removed_in[rows], self.paths.shape[2]
+        ringed = (passes == moment.step) & (passes > 0)
+        # The kept rows come in two turns, so that no class lies wholly on top of another.
+        stages = np.where((passes > 0) & (passes <= moment.step), 2 + ringed, rows % 2)
+
+        def mark_of(kind: int) -> Mark:
+            stage, code = divmod(kind, classes)
+            mark = theme.mark(code, cloud.size, 0.7)
+            face = blend(theme.colour(code), theme.grey, fade if stage == 3 else 1)
+            return mark._replace(face=face) if stage > 1 else mark
+
+        cloud.draw(pen, rows, stages * classes + cloud.split.y[rows], mark_of)
+        ring = Mark("o", cloud.size + 12 - 6 * fade, None, theme.ink, 2.2 - fade)
+        cloud.draw_alike(pen, rows[ringed], ring)
+
+    @cached_property
+    def _removed_dots(self) -> Dots:
+        """The earliest removals lie on top, so a cell is grey as soon as any of its rows is."""
+        rows = self.trace.suspects(0).positions[::-1].copy()
+        return Dots(self.plane.xy.take(rows, axis=1), rows)
+
+    def _find_dot_passes(self, frame: Frame, scale: float) -> np.ndarray:
+        owners = self._removed_dots.binned(frame, scale).owners
+        return self.trace.removed_in.take(owners) * (owners >= 0)
+
+    def _draw_dots(self, pen: Pen, step: int, fade: float) -> None:
+        theme, passes = self.theme, self._dot_passes(pen.frame, pen.scale)
+        greys = np.zeros(self.trace.last_step + 1, np.uint32)
+        greys[1 : step + 1] = packed(theme.grey)
+        if step:
+            # Dots are too small for rings, so this pass's stand out by being darker.
+            greys[step] = packed(faded(blend(theme.ink, theme.grey, 0.55 * fade), 1))
+        removed = greys.take(passes)
+        kept = self.cloud.dot_colours(pen.frame, pen.scale, 0.7)
+        pen.cells(np.where(removed, removed, kept), self.cloud.binned(pen).size)

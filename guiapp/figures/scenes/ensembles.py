@@ -1,0 +1,188 @@
+"""The Ensembles figures, and their two maps."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+import numpy as np
+
+from guiapp.data.dataset import Floats
+from guiapp.experiment.bagging import BagTrace
+from guiapp.experiment.boosting import BoostTrace
+from guiapp.experiment.rounds import EnsembleTrace
+from guiapp.experiment.settings import View
+from guiapp.figures.captions import caption
+from guiapp.figures.frame import Frame
+from guiapp.figures.legend import Key
+from guiapp.figures.maps import Cloud, Map
+from guiapp.figures.panel import Moment, Panel
+from guiapp.figures.pen import Pen
+from guiapp.figures.regions import VoteGrid, draw_tree_regions
+from guiapp.figures.scene import Scene, row
+from guiapp.figures.scenes.centroids import MAPS_FROM
+from guiapp.figures.scenes.ensemble_charts import RoundCurves, WeightSpread
+from guiapp.figures.scenes.ensemble_details import Confusion, Diagram, Importances, Thumbnails
+from guiapp.figures.theme import DASHED, DOTTED, Mark, Stroke, faded
+from guiapp.figures.words import capital, count
+
+# Marker diameters: a weightless row stays visible, and a heavy one leaves room for the rest.
+SMALLEST, LARGEST = 1.5, 34
+
+
+def boosting_scene(trace: BoostTrace, cloud: Cloud, view: View) -> Scene:
+    theme, curves = cloud.theme, partial(RoundCurves, trace, cloud.theme)
+    ink, chance = Stroke(theme.ink, 1.4), 1 - 1 / trace.split.class_count
+    charts = [
+        curves("error", "Weighted error", {"error": ("error", ink)}, level=("chance", chance)),
+        curves("alpha", "Alpha, the learner's say", {"alpha": ("alpha", ink)}, from_zero=True),
+        WeightSpread(trace, theme),
+    ]
+    member = MemberMap(trace, cloud, "area = weight")
+    return _scene(trace, cloud, view, f"Boosting, {trace.member_name}", member, {}, charts)
+
+
+def bagging_scene(trace: BagTrace, cloud: Cloud, view: View) -> Scene:
+    theme, curves = cloud.theme, partial(RoundCurves, trace, cloud.theme)
+    split, ink = trace.split, Stroke(theme.ink, 2)
+    whole = "test_accuracy" if split.test_count else "train_accuracy"
+    alone = {"member_accuracy": ("member", Stroke(theme.grey, 1.2)), whole: ("ensemble", ink)}
+    rows = {
+        "oob_rows": ("with an out-of-bag vote", ink),
+        "drawn_rows": ("in this draw", Stroke(theme.grey, 1.2)),
+    }
+    charts = [
+        curves("members", f"{capital(split.scored_name)} accuracy, alone and together", alone),
+        curves("coverage", "Training rows", rows, from_zero=True),
+    ]
+    member = MemberMap(trace, cloud, "area = draws", hollow="out of bag")
+    out_of_bag = {"oob_accuracy": ("out of bag", Stroke(theme.muted, 1.8, DOTTED))}
+    name = f"{trace.title}, {trace.member_name}"
+    return _scene(trace, cloud, view, name, member, out_of_bag, charts)
+
+
+def _scene(
+    trace: EnsembleTrace,
+    cloud: Cloud,
+    view: View,
+    name: str,
+    member: "MemberMap",
+    more_accuracies: dict[str, tuple[str, Stroke]],
+    charts: Sequence[Panel],
+) -> Scene:
+    theme = cloud.theme
+    accuracies = {"train_accuracy": ("training", Stroke(theme.muted, 1.4, DASHED))}
+    if trace.split.test_count:
+        accuracies["test_accuracy"] = "test", Stroke(theme.ink, 2)
+    accuracy = RoundCurves(trace, theme, "accuracy", "Accuracy", accuracies | more_accuracies)
+    details: dict[str, tuple[Sequence[Panel], float]] = {
+        "curves": (charts, MAPS_FROM),
+        "members": ([Thumbnails(trace, cloud)], 0.33),
+        "diagram": ([Diagram(trace, theme)], 0.5),
+        "scores": ([Importances(trace, theme), Confusion(trace, theme)], 0.48),
+    }
+    lower, height = details[view.detail]
+    keys = [*cloud.keys(), Key(f"{name}, on {trace.split.dataset.name}"), *cloud.notes()]
+    slots = row([member, EnsembleMap(trace, cloud), accuracy], height, 1) + row(lower, 0, height)
+    last = trace.last_step
+    return Scene(slots, lambda _: keys, partial(caption, trace), last, transition=0.3, dwell=0.3)
+
+
+class MemberMap(Map):
+    """One member, and the rows as it saw them."""
+
+    name = "member"
+
+    def __init__(self, trace: EnsembleTrace, cloud: Cloud, area: str, hollow: str = "") -> None:
+        super().__init__(cloud)
+        self.trace, theme = trace, self.theme
+        self._keys = [Key(area), Key("wrong", Mark("o", 9, theme.rule, theme.ink, 1.4))]
+        if hollow:
+            self._keys.insert(1, Key(hollow, Mark("o", 6, None, theme.muted)))
+
+    def title(self, step: int) -> str:
+        if not step:
+            return "Equal weights"
+        return f"{capital(self.trace.step_name)} {step} of {self.trace.last_step}, alone"
+
+    def keys(self, step: int) -> list[Key]:
+        return self._keys
+
+    def draw_step(self, pen: Pen, moment: Moment) -> None:
+        cloud, theme, classes = self.cloud, self.theme, self.trace.split.class_count
+        if not moment.step:
+            cloud.draw_unmarked(pen)
+            cloud.draw_classes(pen, cloud.train)
+            return
+        now = self.trace.rounds[moment.step - 1]
+        if now.patches:
+            draw_tree_regions(pen, now.patches, self.plane.features)
+        else:
+            self._draw_stump_split(pen, moment.step)
+        cloud.draw_unmarked(pen)
+
+        codes = self.trace.split.y[now.rows]
+        # Sizes are rounded to half pixels, so that rows share a few marker images.
+        halves = np.rint(2 * self._diameters(moment)).astype(np.intp) * (now.weights > 0)
+        wrong = (now.member_verdicts != codes) & (halves > 0)
+
+        def mark_of(kind: int) -> Mark:
+            rest, code = divmod(kind, classes)
+            half, is_wrong = divmod(rest, 2)
+            mark = theme.mark(code, half / 2, 0.9 if is_wrong else 0.65)
+            if not half:
+                return Mark(mark.shape, 0.8 * cloud.size, None, faded(theme.colour(code), 0.9))
+            return mark._replace(edge=theme.ink, width=min(1.2, half / 10)) if is_wrong else mark
+
+        cloud.draw(pen, now.rows, (2 * halves + wrong) * classes + codes, mark_of)
+
+    def _diameters(self, moment: Moment) -> Floats:
+        """They grow and shrink from those of the round before."""
+        rounds, marked = self.trace.rounds, len(self.cloud.train)
+
+        def of(weights: Floats) -> Floats:
+            unit = min(self.cloud.size, LARGEST / np.sqrt(weights.max()))
+            return np.maximum(unit * np.sqrt(weights), SMALLEST)
+
+        sizes = of(rounds[moment.step - 1].weights)
+        if moment.progress < 1:
+            old = of(rounds[moment.step - 2].weights) if moment.step > 1 else of(np.ones(marked))
+            sizes[:marked] += (old[:marked] - sizes[:marked]) * (1 - moment.phase(0, 1))
+        return sizes
+
+    def _draw_stump_split(self, pen: Pen, step: int) -> None:
+        """A stump that splits on an axis is shown truly, however many features there are."""
+        tree, features = self.trace.tree(step), self.plane.features
+        if tree.leaf_count == 2 and tree.feature[0] in features:
+            threshold = self.trace.model.recoder_.in_user_units(tree.feature, tree.threshold)[0]
+            draw = pen.upright if tree.feature[0] == features[0] else pen.level
+            draw(threshold, Stroke(self.theme.ink, 1.8))
+
+
+class EnsembleMap(Map):
+    name = "ensemble"
+
+    def __init__(self, trace: EnsembleTrace, cloud: Cloud) -> None:
+        super().__init__(cloud)
+        self.trace = trace
+        self._grid = lru_cache(maxsize=1)(self._make_grid)
+
+    def _make_grid(self, frame: Frame, scale: float) -> VoteGrid:
+        members = [each.patches for each in self.trace.rounds if each.patches]
+        return VoteGrid(members, self.plane.features, frame, scale)
+
+    def title(self, step: int) -> str:
+        return f"Ensemble of {count(step, 'member')}" if step else "No ensemble yet"
+
+    def keys(self, step: int) -> list[Key]:
+        if self.plane.is_exact:
+            return [Key("deeper shade = wider vote margin")]
+        return [Key("misclassified", self.cloud.cross)]
+
+    def draw_step(self, pen: Pen, moment: Moment) -> None:
+        cloud, step = self.cloud, moment.step
+        if step and self.plane.is_exact:
+            self._grid(pen.frame, pen.scale).draw(pen, step)
+        cloud.draw_unmarked(pen)
+        cloud.draw_classes(pen, cloud.train)
+        cloud.draw_test(pen)
+        if step and not self.plane.is_exact:
+            cloud.draw_verdicts(pen, self.trace.rounds[step - 1].verdicts)

@@ -1,0 +1,32 @@
+"""Painted points that no model fits yet, in the places where the model's maps will be."""
+
+from guiapp.data.sketch import Sketch
+from guiapp.figures.legend import Key
+from guiapp.figures.maps import Cloud, Map
+from guiapp.figures.pen import Pen
+from guiapp.figures.scene import Scene, Slot
+from guiapp.figures.scenes.centroids import MAPS_FROM
+from guiapp.figures.scenes.tree import MAP_PLACE
+from guiapp.figures.theme import Theme
+
+_THIRDS = [(n / 3, (n + 1) / 3, MAPS_FROM, 1.0) for n in range(3)]
+_PLACES = {"Centroids": _THIRDS, "Ensembles": _THIRDS[:2], "Tree": [MAP_PLACE]}
+
+
+def sketch_scene(sketch: Sketch, tab: str, reason: str, theme: Theme) -> Scene:
+    cloud = Cloud(sketch.plane(), theme, show_test=False)
+    slots = [Slot(_Canvas(cloud), *place) for place in _PLACES.get(tab, _THIRDS)]
+    return Scene(slots, lambda _: cloud.keys(), lambda _: reason, last_step=0)
+
+
+class _Canvas(Map):
+    name = "canvas"
+
+    def title(self, step: int) -> str:
+        return "Paint here"
+
+    def keys(self, step: int) -> list[Key]:
+        return [Key("drag to brush points")]
+
+    def draw_still(self, pen: Pen) -> None:
+        self.cloud.draw_all(pen)

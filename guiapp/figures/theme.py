@@ -1,0 +1,105 @@
+"""Colours, marker shapes and the type scale, shared by figures and widgets."""
+
+import colorsys
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+Colour = tuple[float, float, float, float]
+
+# The type scale, in pixels at scale 1.
+SMALL, BODY, TITLE = 12, 13, 14
+
+
+def rgba(code: str, alpha: float = 1) -> Colour:
+    red, green, blue = (value / 255 for value in bytes.fromhex(code[1:]))
+    return red, green, blue, alpha
+
+
+def faded(colour: Colour, alpha: float) -> Colour:
+    return *colour[:3], alpha
+
+
+def blend(start: Colour, end: Colour, share: float) -> Colour:
+    red, green, blue, alpha = (a + (b - a) * share for a, b in zip(start, end, strict=True))
+    return red, green, blue, alpha
+
+
+class Mark(NamedTuple):
+    """A marker. Whatever its shape, it has the area of a circle `size` pixels across."""
+
+    shape: str
+    size: float
+    face: Colour | None
+    edge: Colour | None = None
+    width: float = 1
+
+
+class Stroke(NamedTuple):
+    colour: Colour
+    width: float = 2
+    dashes: tuple[float, ...] | None = None
+
+
+DASHED, DOTTED = (5.0, 3.5), (1.5, 2.5)
+_SHAPES = "o^sDvP*p<>"
+
+
+@dataclass(frozen=True)
+class Theme:
+    paper: Colour
+    ink: Colour
+    muted: Colour
+    rule: Colour
+    grey: Colour  # removed rows
+    accent: Colour  # cursors and the selection
+    hues: tuple[Colour, ...]
+
+    def colour(self, code: int) -> Colour:
+        return _class_colour(self.hues, code)
+
+    def mark(self, code: int, size: float = 6, alpha: float = 0.85) -> Mark:
+        """A class's marker. Classes that share a hue differ in shape and in shade."""
+        shape = _SHAPES[(code + code // len(self.hues)) % len(_SHAPES)]
+        return Mark(shape, size, faded(self.colour(code), alpha))
+
+
+@cache
+def _class_colour(hues: tuple[Colour, ...], code: int) -> Colour:
+    tier, index = divmod(code, len(hues))
+    hue, light, saturation = colorsys.rgb_to_hls(*hues[index][:3])
+    turn, lighten = ((0, 0), (0.03, 0.17), (-0.03, -0.13), (-0.05, 0.1), (0.05, -0.08))[tier % 5]
+    light = min(max(light + lighten, 0.2), 0.8)
+    return *colorsys.hls_to_rgb((hue + turn) % 1, light, saturation), 1
+
+
+def _hues(codes: str) -> tuple[Colour, ...]:
+    return tuple(map(rgba, codes.split()))
+
+
+# The first six hues are Okabe and Ito's, which colour-blind readers can tell apart.
+LIGHT = Theme(
+    paper=rgba("#ffffff"),
+    ink=rgba("#1b1f27"),
+    muted=rgba("#566070"),
+    rule=rgba("#d9dde3"),
+    grey=rgba("#9a9da3"),
+    accent=rgba("#b5179e"),
+    hues=_hues("#0072b2 #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #5b3fa8 #882255 #999933 #7a4b22"),
+)
+DARK = Theme(
+    paper=rgba("#191c22"),
+    ink=rgba("#eceef2"),
+    muted=rgba("#a5adba"),
+    rule=rgba("#39404b"),
+    grey=rgba("#80848c"),
+    accent=rgba("#ff6ad5"),
+    hues=_hues("#2f95d6 #f0ab1f #16b88a #d98bb7 #ef7220 #8fd3f7 #9a7fe6 #c9467f #b9b94a #b07a47"),
+)
+
+
+@dataclass(frozen=True)
+class Look:
+    theme: Theme = LIGHT
+    scale: float = 1  # of text, markers and lines
+    transparent: bool = False
