@@ -1,0 +1,66 @@
+"""Arguments in; a window, or results and files, out."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from guiapp.cli.arguments import COMMANDS, format_of, parse
+from guiapp.data.examples import EXAMPLES
+from guiapp.errors import InputError, describe
+from guiapp.export.options import ExportOptions
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main(arguments: list[str] | None = None) -> int:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # not every console has every letter
+    try:
+        command, values = parse(sys.argv[1:] if arguments is None else arguments)
+        data = values.get("data")
+        if data is not None and data not in EXAMPLES and not Path(data).exists():
+            raise InputError(f"{data!r} is neither a file nor an example ({', '.join(EXAMPLES)}).")
+        return _run_command(command, values) if command else _open_window(values)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has left. Python would complain again as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        print(f"guiapp: {describe(error)}", file=sys.stderr)
+        return BAD_INPUT if isinstance(error, InputError) else 1
+
+
+def _run_command(command: str, values: dict[str, Any]) -> int:
+    # Checked before the slow imports, so that a slip is refused at once.
+    options = ExportOptions.take(values | values.pop("size", {}))
+    values = {name: value for name, value in values.items() if name not in ExportOptions.specs()}
+    variants = values.pop("variants", [])
+    files = [(format_of(path.suffix, variants), path) for path in values.pop("out", [])]
+
+    from guiapp.cli.commands import run_command
+
+    run_command(command, values, options, files)
+    return 0
+
+
+def _open_window(values: dict[str, Any]) -> int:
+    has_own_display = sys.platform in ("win32", "darwin")
+    if not (
+        has_own_display or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+    ):
+        raise InputError(
+            f"there is no display to open the window on.\n\n{COMMANDS}\n\n"
+            "For example: guiapp prune noisy-blobs --out pruning.png"
+        )
+    try:
+        from guiapp.ui.app import run_window
+    except ImportError as error:
+        raise InputError(
+            f"Qt could not be loaded ({error}). The README lists what it needs."
+        ) from error
+    return run_window(values)

@@ -1,0 +1,121 @@
+"""The flags, made from the settings' declarations."""
+
+import argparse
+import re
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+from guiapp import __version__
+from guiapp.data.examples import EXAMPLES
+from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.errors import InputError
+from guiapp.experiment.settings import METHODS, MethodSettings, Preparation, View
+from guiapp.export.options import FORMATS, ExportOptions
+from guiapp.setting import Settings, Spec
+
+_DATA = f"a table, a .guiapp file or an example: {', '.join(EXAMPLES)}"
+_SUFFIXES = ", ".join(dict.fromkeys(each.suffix for each in FORMATS.values()))
+COMMANDS = "Commands, which need no display (guiapp COMMAND --help tells more):\n" + "\n".join(
+    f"  guiapp {name:<7} DATA   {method.about}" for name, method in METHODS.items()
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def parse(arguments: list[str]) -> tuple[str | None, dict[str, Any]]:
+    """The command, or None for the window, and the values that were given."""
+    if arguments and arguments[0] in METHODS:
+        return arguments[0], vars(_command_parser(METHODS[arguments[0]]).parse_args(arguments[1:]))
+    parser = _Parser(
+        prog="guiapp",
+        usage="guiapp [COMMAND] [DATA] [options]",
+        description=f"Watch classifiers learn, step by step. Opens the window.\n\n{COMMANDS}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        argument_default=argparse.SUPPRESS,
+    )
+    parser.add_argument("--version", action="version", version=f"guiapp {__version__}")
+    _add_data(parser)
+    return None, vars(parser.parse_args(arguments))
+
+
+def _command_parser(method: type[MethodSettings]) -> _Parser:
+    parser = _Parser(
+        prog=f"guiapp {method.command}",
+        usage=f"guiapp {method.command} [DATA] [options]",
+        description=f"{method.about.capitalize()}. Without DATA it uses {method.example}.",
+        argument_default=argparse.SUPPRESS,
+    )
+    _add_settings(parser.add_argument_group(method.title.lower()), method)
+    output = parser.add_argument_group("output")
+    output.add_argument("--json", action="store_true", help="Print the results as one JSON object.")
+    output.add_argument("--step", type=int, metavar="N", help="The step to describe and to draw.")
+    output.add_argument(
+        "--out",
+        action="append",
+        type=Path,
+        metavar="FILE",
+        help=f"Write this file; may be repeated. Its extension picks the format: {_SUFFIXES}.",
+    )
+    output.add_argument(
+        "--as",
+        dest="variants",
+        action="append",
+        choices=[name for name, each in FORMATS.items() if format_of(each.suffix) != name],
+        help="Write .png as numbered frames, .pdf as a page per step, or .csv as the table "
+        "without outliers or as curves; may be repeated.",
+    )
+    output.add_argument("--size", type=_size, metavar="WxH", help="In pixels (default 1920x1080).")
+    _add_settings(output, ExportOptions, set(ExportOptions.specs()) - {"width", "height"})
+    _add_settings(parser.add_argument_group("view"), View, method.views)
+    _add_data(parser)
+    return parser
+
+
+def _add_data(parser: _Parser) -> None:
+    parser.add_argument("data", nargs="?", metavar="DATA", help=_DATA)
+    _add_settings(parser.add_argument_group("data"), Preparation)
+    tables = parser.add_argument_group("tables (what is not given is worked out)")
+    _add_settings(tables, ColumnOptions)
+    _add_settings(tables, ReadOptions)
+
+
+def _add_settings(group: Any, settings: type[Settings], only: Iterable[str] | None = None) -> None:
+    for name, spec in settings.specs().items():
+        if only is not None and name not in only:
+            continue
+        flag = "--" + name.replace("_", "-")
+        if spec.is_switch:
+            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=spec.help)
+            continue
+        forms = [*["N"] * bool(spec.limits), *spec.words]
+        default = "" if spec.default is None else f" (default {spec.default})"
+        metavar = "|".join(forms) or "TEXT"
+        group.add_argument(
+            flag, type=partial(_value, spec), metavar=metavar, help=spec.help + default
+        )
+
+
+def _value(spec: Spec, text: str) -> object:
+    try:
+        return spec.parse(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(f"must be {spec.allowed}, not {text!r}") from error
+
+
+def _size(text: str) -> dict[str, int]:
+    if not (match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text)):
+        raise argparse.ArgumentTypeError(f"must be like 1920x1080, not {text!r}")
+    return {"width": int(match[1]), "height": int(match[2])}
+
+
+def format_of(suffix: str, variants: Iterable[str] = ()) -> str:
+    """The format that an extension means, unless one of the `variants` has that extension."""
+    for name in (*variants, *FORMATS):
+        if FORMATS[name].suffix == suffix.lower():
+            return name
+    raise InputError(f"--out cannot write {suffix or 'a file with no extension'}; use {_SUFFIXES}.")

@@ -1,0 +1,66 @@
+"""Running one method without a window."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.errors import InputError
+from guiapp.experiment.opening import open_data
+from guiapp.experiment.running import run
+from guiapp.experiment.settings import METHODS
+from guiapp.export.options import ExportOptions
+from guiapp.figures.summary import summary
+
+
+def run_command(
+    command: str, values: dict[str, Any], options: ExportOptions, files: list[tuple[str, Path]]
+) -> None:
+    data, as_json = values.pop("data", METHODS[command].example), values.pop("json", False)
+    reading, columns = ReadOptions.take(values), ColumnOptions.take(values)
+    with _progress("Reading") as show:
+        opened = open_data(data, reading, columns, show)
+    if opened.method != command:
+        opened = opened.changed(method=command, step=None, zoom=None)
+    experiment = opened.asked(**values)
+    with _progress("Fitting") as show:
+        trace = run(experiment, lambda progress: show(progress.fraction))
+
+    if not 0 <= values.get("step", 0) <= trace.last_step:
+        raise InputError(f"--step must be from 0 to {trace.last_step} here, not {values['step']}.")
+    step = trace.result_step if experiment.step is None else min(experiment.step, trace.last_step)
+    print(
+        json.dumps(trace.to_json(), allow_nan=False) if as_json else summary(trace, step),
+        flush=True,
+    )
+
+    for format, path in files:
+        # matplotlib is loaded only when there is something to write.
+        from guiapp.export.files import export
+        from guiapp.export.job import Job
+
+        with _progress(f"Writing {path.name}") as show:
+            message = export(Job(experiment, trace, step, options, show), format, path)
+        print(message, file=sys.stderr if as_json else sys.stdout)
+
+
+@contextmanager
+def _progress(label: str) -> Iterator[Callable[[float | None], None]]:
+    """A line on a terminal's stderr, wiped at the end."""
+    shown = ""
+
+    def show(fraction: float | None) -> None:
+        nonlocal shown
+        line = label if fraction is None else f"{label} {fraction:.0%}"
+        if line != shown and sys.stderr.isatty():
+            shown = line
+            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)

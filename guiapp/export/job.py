@@ -1,0 +1,58 @@
+"""What an export is made from. It owes nothing to the window, so it can run in any thread."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from guiapp.errors import InputError
+from guiapp.experiment.state import Experiment
+from guiapp.experiment.trace import Trace
+from guiapp.export.options import ExportOptions
+from guiapp.figures.scene import Scene
+from guiapp.figures.scenes import make_scene
+from guiapp.figures.sheet import Sheet
+from guiapp.figures.theme import DARK, LIGHT, Look
+
+
+@dataclass(frozen=True)
+class Job:
+    experiment: Experiment
+    trace: Trace
+    step: int
+    options: ExportOptions = field(default_factory=ExportOptions)
+    report: Callable[[float], None] = lambda _: None  # gets the fraction done; may raise to cancel
+
+    @cached_property
+    def look(self) -> Look:
+        options = self.options
+        width, height = options.width, options.height
+        # Type grows with the area, unless the figure is too narrow or too flat for that.
+        scale = min(math.sqrt(width * height / (1120 * 630)), width / 960, height / 480)
+        scale *= options.font_scale * (1.3 if options.panel else 1)
+        theme = DARK if options.background == "dark" else LIGHT
+        return Look(theme, scale, options.background == "transparent")
+
+    @cached_property
+    def scene(self) -> Scene:
+        plane = self.experiment.plane(self.trace.split)
+        return make_scene(self.trace, plane, self.experiment.view, self.look.theme)
+
+    def sheet(self, steps: Iterable[int]) -> Sheet:
+        size = self.options.width, self.options.height
+        return Sheet(self.scene, size, self.look, self.experiment.zoom, self.options.panel, steps)
+
+    @property
+    def steps(self) -> range:
+        """Those of an animation."""
+        first, last, end = self.options.first_step, self.options.last_step, self.trace.last_step
+        steps = range(first or 0, (end if last is None else min(last, end)) + 1)
+        if not steps:
+            raise InputError(f"That range holds no step: they go from 0 to {end}.")
+        return steps
+
+    def each_step(self) -> Iterator[int]:
+        steps = self.steps
+        for done, step in enumerate(steps):
+            self.report(done / len(steps))
+            yield step

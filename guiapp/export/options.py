@@ -1,0 +1,98 @@
+"""An export's settings. Nothing heavy is imported here: --help reads it."""
+
+from dataclasses import dataclass
+
+from guiapp.setting import Settings, setting
+
+_STEPS = (0, 1_000_000)
+_PIXELS = (200, 8000)
+
+
+@dataclass(frozen=True)
+class ExportOptions(Settings):
+    width: int = setting(1920, "Width", "In pixels.", limits=_PIXELS, step=10)
+    height: int = setting(1080, "Height", "In pixels.", limits=_PIXELS, step=10)
+    panel: str | None = setting(None, "Panel", "Export this panel alone, not the whole figure.")
+    font_scale: float = setting(
+        1.0, "Font scale", "Makes text, markers and lines larger.", limits=(0.5, 2.0), step=0.1
+    )
+    background: str = setting(
+        "light",
+        "Background",
+        "The figure's background; a GIF cannot be transparent.",
+        words=("light", "dark", "transparent"),
+    )
+    first_step: int | None = setting(None, "From step", "An animation's first step.", limits=_STEPS)
+    last_step: int | None = setting(None, "To step", "An animation's last step.", limits=_STEPS)
+    speed: float = setting(1.0, "Speed", "How fast a GIF plays.", limits=(0.25, 16.0), step=0.25)
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    title: str
+    suffix: str
+    about: str
+    options: tuple[str, ...] = ()  # those that apply to it
+
+
+_FIGURE = ("panel", "width", "height", "font_scale", "background")
+_ANIMATION = (*_FIGURE, "first_step", "last_step")
+
+# The first with each suffix is what that suffix means by default.
+FORMATS = {
+    each.name: each
+    for each in (
+        Format(
+            "png",
+            "Figure as PNG",
+            ".png",
+            "The current step, with its legend and caption.",
+            _FIGURE,
+        ),
+        Format(
+            "svg",
+            "Figure as SVG",
+            ".svg",
+            "Sharp at any size. Large data becomes an image.",
+            _FIGURE,
+        ),
+        Format(
+            "pdf",
+            "Figure as PDF",
+            ".pdf",
+            "Sharp at any size. Large data becomes an image.",
+            _FIGURE,
+        ),
+        Format(
+            "gif",
+            "Animation as GIF",
+            ".gif",
+            "These steps with their transitions, in a loop.",
+            (*_ANIMATION, "speed"),
+        ),
+        Format(
+            "frames",
+            "Numbered PNG frames",
+            ".png",
+            "A file for each step: name-000.png and so on.",
+            _ANIMATION,
+        ),
+        Format("pages", "PDF with a page per step", ".pdf", "For a handout.", _ANIMATION),
+        Format(
+            "rows",
+            "All rows with results, as CSV",
+            ".csv",
+            "Each row, with its number, split and result.",
+        ),
+        Format(
+            "cleaned",
+            "Table without outliers, as CSV",
+            ".csv",
+            "Held-out outliers are left out too.",
+        ),
+        Format("curves", "Curves as CSV", ".csv", "A line for each step."),
+        Format("script", "Python script", ".py", "It prints the numbers on screen."),
+        Format("experiment", "Experiment with its data", ".guiapp", "It opens the same anywhere."),
+    )
+}

@@ -1,0 +1,110 @@
+"""Rows and curves as CSV files that a spreadsheet opens correctly."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from guiapp.data.options import ReadOptions
+from guiapp.errors import InputError
+from guiapp.experiment.pruning import PruneTrace
+from guiapp.experiment.writing import replacing
+from guiapp.export.job import Job
+
+_CHUNK_CELLS = 20_000
+_FORMULA = r"\s*[=+\-@]|[\t\r]"
+_NUMBER = r"\s*[+\-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+\-]?\d+)?\s*"
+
+
+def _original(job: Job) -> pd.DataFrame:
+    source, preparation, _ = job.experiment.recipe
+    return source.frame(preparation).reset_index(drop=True)
+
+
+def all_rows(job: Job) -> pd.DataFrame:
+    original, split = _original(job), job.trace.split
+    parts = pd.Categorical.from_codes(
+        (np.arange(len(split.y)) >= split.train_count).astype(int),
+        pd.Index(["train", "test", "dropped"]),
+    )
+    results = pd.DataFrame(
+        {"split": parts, **job.trace.row_results(job.step)}, split.row_numbers - 1
+    )
+    results = results.reindex(original.index).fillna({"split": "dropped"})
+    results.insert(0, "row", original.index + 1)
+
+    def unused(name: str) -> str:
+        return unused(f"{name}_") if name in original.columns else name
+
+    results = results.rename(columns=unused)
+    return pd.concat([results.iloc[:, :1], original, results.iloc[:, 1:]], axis=1)
+
+
+def cleaned_rows(job: Job) -> pd.DataFrame:
+    if not isinstance(job.trace, PruneTrace):
+        raise InputError("Only pruning (the Centroids tab) finds outliers to leave out.")
+    return _original(job).drop(index=pd.Index(job.trace.split.row_numbers[job.trace.outliers] - 1))
+
+
+def curves(job: Job) -> pd.DataFrame:
+    return pd.DataFrame(job.trace.curves())
+
+
+TABLES = {"rows": all_rows, "cleaned": cleaned_rows, "curves": curves}
+
+
+def csv_chunks(job: Job, frame: pd.DataFrame) -> Iterator[str]:
+    """With the separator and the decimal mark of the user's own table, where it has them."""
+    read = getattr(job.experiment.source.origin, "options", ReadOptions())
+    decimal = read.decimal or "."
+    separator = ";" if read.separator == ";" or decimal == "," else ","
+    header = _as_text(pd.Series(frame.columns, dtype="str")).tolist()
+    whole = [_is_whole(column) for _, column in frame.items()]
+    size = max(1, _CHUNK_CELLS // frame.shape[1])
+    for start in range(0, max(len(frame), 1), size):
+        job.report(start / max(len(frame), 1))
+        chunk = frame.iloc[start : start + size]
+        columns = [_for_spreadsheet(c, w) for (_, c), w in zip(chunk.items(), whole, strict=True)]
+        yield pd.concat(columns, axis=1).to_csv(
+            sep=separator,
+            decimal=decimal,
+            header=False if start else header,
+            index=False,
+            lineterminator="\r\n",
+        )
+
+
+def _is_whole(column: pd.Series) -> bool:
+    """Whole numbers that are floats only because some are missing."""
+    if column.dtype != np.float64:
+        return False
+    values = column.dropna().to_numpy()
+    return bool(((values == np.rint(values)) & (np.abs(values) < 2**53)).all())
+
+
+def _for_spreadsheet(column: pd.Series, is_whole: bool) -> pd.Series:
+    if is_whole:
+        return column.astype("Int64")
+    return column if pd.api.types.is_numeric_dtype(column) else _as_text(column.astype("str"))
+
+
+def _as_text(texts: pd.Series) -> pd.Series:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    risky = texts.str.match(_FORMULA, na=False) & ~texts.str.fullmatch(_NUMBER, na=False)
+    return texts.mask(risky, "'" + texts[risky]) if risky.any() else texts
+
+
+def write_table(name: str, job: Job, path: Path) -> str | None:
+    frame = TABLES[name](job)
+    # The byte-order mark tells Excel that it is UTF-8.
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+        file.writelines(csv_chunks(job, frame))
+    trace = job.trace
+    if name == "curves" or not isinstance(trace, PruneTrace):
+        return None
+    pruned, beyond = (trace.outliers[rows].sum() for rows in (trace.split.train, trace.split.test))
+    return (
+        f"Wrote {path}. Outliers: {pruned:,} pruned in training, and {beyond:,} held out "
+        "but beyond their class's final boundary."
+    )
