@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from guiapp.data.cells import looks_numeric, number
 from guiapp.data.column import Column
@@ -50,7 +51,7 @@ def build_dataset(table: Table, roles: Sequence[Role], fill: bool = False) -> Da
         features=names,
         target=targets[0].name,
         classes=classes,
-        row_numbers=np.flatnonzero(used) + 1,
+        row_numbers=np.arange(1, len(used) + 1)[rows],
         dropped=dropped,
         notes=tuple(notes),
     )
@@ -60,8 +61,8 @@ def _usable_rows(target: Column, features: list[Column], fill: bool) -> Bools:
     used = ~target.gaps
     for column in features:
         if column.is_text and column.is_numeric:
-            _refuse_stray_words(column, ~target.gaps)
-    for column in [target, *features]:
+            _refuse_stray_words(column, used)
+    for column in (each for each in [target, *features] if each.has_gaps):
         if not (used & ~column.gaps).any():
             raise InputError(
                 f"No row is left once those with a gap in {quoted(column.name)} are dropped. "
@@ -69,6 +70,11 @@ def _usable_rows(target: Column, features: list[Column], fill: bool) -> Bools:
             )
         if not fill:
             used &= ~column.gaps
+    if not len(used):
+        raise InputError("The table has no rows. Add a row for each example.")
+    for column in features:
+        if column.is_numeric and not column.magnitude <= LARGEST_VALUE:
+            _refuse_huge_values(column, used)
     return used
 
 
@@ -84,8 +90,18 @@ def _refuse_stray_words(column: Column, rows: Bools) -> None:
         )
 
 
+def _refuse_huge_values(column: Column, rows: Bools) -> None:
+    huge = np.flatnonzero(rows & (np.abs(column.numbers) > LARGEST_VALUE) & ~column.gaps)
+    if len(huge):
+        raise InputError(
+            f"Row {huge[0] + 1} of {quoted(column.name)} has {column.numbers[huge[0]]:g}, beyond "
+            f"the limit of ±{LARGEST_VALUE:g}. Correct the cell, or rescale the column."
+        )
+
+
 def _classes(target: Column, rows: Rows) -> tuple[tuple[str, ...], Ints]:
-    count = np.count_nonzero(np.bincount(target.codes[rows]))
+    codes = target.codes[rows]
+    count = target.distinct if len(codes) == target.filled else len(pd.unique(codes))
     name = quoted(target.name)
     fractional = target.is_numeric and not target.is_whole
     if fractional and count > max(2, min(10, target.filled // 2)):
@@ -111,7 +127,9 @@ def _classes(target: Column, rows: Rows) -> tuple[tuple[str, ...], Ints]:
 def _categories(column: Column, rows: Rows) -> tuple[tuple[str, ...], Ints]:
     """The values found in these rows, in order, and each row's index into them (-1 for a gap)."""
     codes = column.codes[rows]
-    present = np.flatnonzero(np.bincount(codes + 1)[1:]).tolist()
+    found = np.zeros(column.distinct + 1, bool)
+    found[codes] = True
+    present = np.flatnonzero(found[:-1]).tolist()
     decimal = column.decimal if column.is_text else "."
     numbers = {code: number(column.values[code], decimal) for code in present}
     present.sort(key=lambda code: column.values[code])
@@ -146,10 +164,8 @@ def _matrix(features: list[Column], rows: Rows, count: int) -> tuple[tuple[str, 
         else:
             part = by_feature[start : start + 1]
             part[:] = column.numbers[rows]
-        if column.filled < len(column.cells):
+        if column.has_gaps:
             part[:, column.gaps[rows]] = np.nan
-        if max(np.fmax.reduce(part, None), -np.fmin.reduce(part, None)) > LARGEST_VALUE:
-            _refuse_huge_value(column, rows)
         start += len(part)
     return tuple(unique_names(names) if encoded else names), by_feature.T
 
@@ -161,15 +177,6 @@ def _one_hot(column: Column, rows: Rows) -> tuple[tuple[str, ...], Ints]:
             f"feature may have {MAX_CATEGORIES}. Leave it out (--ignore)."
         )
     return _categories(column, rows)
-
-
-def _refuse_huge_value(column: Column, rows: Rows) -> None:
-    huge = (np.abs(column.numbers) > LARGEST_VALUE) & ~column.gaps
-    row = np.arange(len(huge))[rows][huge[rows]][0]
-    raise InputError(
-        f"Row {row + 1} of {quoted(column.name)} has {column.numbers[row]:g}, beyond the limit "
-        f"of ±{LARGEST_VALUE:g}. Correct the cell, or rescale the column."
-    )
 
 
 def _left_out(table: Table, roles: Sequence[Role]) -> list[str]:
@@ -184,7 +191,7 @@ def _left_out(table: Table, roles: Sequence[Role]) -> list[str]:
 def _dropped_note(dropped: Ints, columns: list[Column]) -> list[str]:
     if not len(dropped):
         return []
-    gappy = [column.name for column in columns if column.filled < len(column.cells)]
+    gappy = [column.name for column in columns if column.has_gaps]
     return [f"Dropped {counted(len(dropped), 'row')} with a gap in {listed(gappy, most=4)}."]
 
 

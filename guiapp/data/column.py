@@ -25,7 +25,14 @@ class Column:
         cells = self.cells
         if cells.dtype.kind == "f":
             cells = np.where(np.isinf(cells), np.nan, cells)
-        return pd.factorize(cells)
+        if not self.is_text or len(cells) <= GLANCE:
+            return pd.factorize(cells)
+        # Equal words are mostly one shared object, and addresses are much quicker to compare.
+        objects, addresses = pd.factorize(np.frombuffer(cells.tobytes(), np.intp), size_hint=64)
+        some_row = np.empty(len(addresses), np.intp)
+        some_row[objects] = np.arange(len(cells))
+        codes, distinct = pd.factorize(cells[some_row])
+        return codes[objects], distinct
 
     @property
     def codes(self) -> Ints:
@@ -55,8 +62,19 @@ class Column:
         return (self.codes < 0) | (np.isinf(self.numbers) if self.is_numeric else False)
 
     @cached_property
+    def magnitude(self) -> float:
+        """The size of its largest number; not finite if there is a gap or a word."""
+        return float(np.maximum(self.numbers.max(initial=0), -self.numbers.min(initial=0)))
+
+    @cached_property
     def filled(self) -> int:
+        if not self.is_text and np.isfinite(self.magnitude):
+            return len(self.cells)
         return len(self.cells) - int(np.count_nonzero(self.gaps))
+
+    @property
+    def has_gaps(self) -> bool:
+        return self.filled < len(self.cells)
 
     @cached_property
     def is_numeric(self) -> bool:

@@ -1,19 +1,17 @@
 """Reading text whose columns are parted by a separator."""
 
-import io
 import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from pathlib import Path
 from typing import TextIO
 
-import numpy as np
-import pandas as pd
-
 from guiapp.data import cells
-from guiapp.data.grid import Block, Grid, Piece, Report, as_numbers, block_of, texts
+from guiapp.data.bulk import BulkParser
+from guiapp.data.grid import Block, Grid, Report, block_of, texts
 from guiapp.data.layout import find_layout
 from guiapp.data.limits import check_rows
 from guiapp.data.options import MAX_COLUMNS, MAX_ROWS, ReadOptions
@@ -21,10 +19,11 @@ from guiapp.data.separator import character_of, find_separator, split_rows
 from guiapp.data.table import Table
 from guiapp.errors import InputError
 
-# Lengths are in characters. Text up to SMALL is read cell by cell; of longer text only the head
-# is, and pandas takes the rest in blocks, several at a time.
+# Lengths are in characters. Text up to SMALL is read cell by cell. Of longer text only the head
+# is, and pandas takes the rest: at once if it is regular, else in blocks, several at a time.
 SMALL = 500_000
-HEAD = 24_000
+AT_ONCE = 200_000_000  # about a second with no progress and no way to cancel
+HEAD = 12_000
 HEAD_LINES = 50
 BLOCK = 2_000_000
 LONGEST_LINE = 5_000_000
@@ -32,7 +31,7 @@ THREADS = min(os.cpu_count() or 1, 8)
 
 
 def read_delimited(
-    name: str, stream: TextIO, size: int, options: ReadOptions, report: Report
+    name: str, stream: TextIO, size: int, options: ReadOptions, report: Report, path: Path | None
 ) -> Table:
     """`stream` has \\n for line ends, and holds about `size` characters."""
     fewest_lines = HEAD_LINES + (options.header_row or 0)
@@ -44,17 +43,35 @@ def read_delimited(
         _count_rows(stream, separator, len(rows) - layout.start, report)
 
     first = block_of(rows[layout.start :], len(layout.names))
-    decimal = options.decimal or cells.evident_decimal(texts(first))
+    decimal = options.decimal or cells.evident_decimal(texts([p[:HEAD_LINES] for p in first]))
+    options = replace(options, separator=separator, decimal=decimal)
     grid = Grid(layout)
+    if size <= SMALL:
+        grid.add(first)
+        return grid.table(name, options, report)
+
+    report(0)
+    parser = BulkParser.following(first, separator, decimal)
+    simple = (
+        layout.start <= 1 and stream.newlines in ("\n", "\r\n") and _repeats_words(first, parser)
+    )
+    at_once = size <= AT_ONCE and simple
+    if path and at_once and (whole := parser.parse_file(path, options.encoding, layout.start)):
+        grid.add(whole)
+        return grid.table(name, options, report)
     grid.add(first)
-    worded = [i for i, piece in enumerate(first) if as_numbers(piece, decimal or ".") is None]
-    parser = _Parser(separator, decimal, len(first), worded)
     done = len(head)
     for length, block in _parse_ahead(parser.parse, stream):
         grid.add(block)
         done += length
         report(min(done / size, 1))
-    return grid.table(name, replace(options, separator=separator, decimal=decimal), report)
+    return grid.table(name, options, report)
+
+
+def _repeats_words(head: Block, parser: BulkParser) -> bool:
+    """A column of a million different words would stall other threads if taken in one piece."""
+    worded = (piece for piece, top in zip(head, parser.head, strict=True) if top is None)
+    return all(2 * len(set(piece)) < len(piece) for piece in worded)
 
 
 def _read_lines(stream: TextIO, length: int, fewest: int = 0) -> str:
@@ -104,64 +121,3 @@ def _parse_ahead(parse: Callable[[str], Block], stream: TextIO) -> Iterator[tupl
             if len(pending) > THREADS or not text:
                 length, block = pending.popleft()
                 yield length, block.result()
-
-
-@dataclass(frozen=True)
-class _Parser:
-    separator: str
-    decimal: str | None
-    width: int
-    worded: list[int]  # the columns to keep as text
-
-    def parse(self, text: str) -> Block:
-        try:
-            block = self._with_pandas(text)
-            if _has_rows_of_gaps(block):
-                # pandas cannot tell bare separators, which are no row, from a row of NA.
-                bare = rf'(?m)^(?:[ {re.escape(character_of(self.separator))}]|"")+$'
-                block = self._with_pandas(re.sub(bare, "", text))
-            if not any(map(_may_have_lost_digits, block)):
-                return block
-        except (pd.errors.ParserError, OverflowError):
-            pass
-        return block_of(split_rows(text, self.separator), self.width)
-
-    def _with_pandas(self, text: str) -> Block:
-        mark = character_of(self.separator)
-        # A first row of zeros fixes the width, and keeps pandas from reading True as a Boolean.
-        zeros = mark.join("0" * self.width) + "\n"
-        frame = pd.read_csv(
-            io.BytesIO((zeros + text).encode()),
-            sep=r"\s+" if mark == " " else mark,
-            header=None,
-            dtype=dict.fromkeys(self.worded, object),
-            # Until the mark is known, numbers that have one must stay text.
-            decimal=self.decimal or "\x01",
-            na_values=list(cells.MISSING),
-            keep_default_na=False,
-            skipinitialspace=True,
-            low_memory=False,
-        )
-        return [_tidied(np.asarray(column.array)[1:]) for _, column in frame.items()]
-
-
-def _tidied(piece: Piece) -> Piece:
-    if piece.dtype.kind in "if":
-        return piece
-    codes, distinct = pd.factorize(piece)
-    return np.array([*(cells.tidy(str(cell)) for cell in distinct), ""], object)[codes]
-
-
-def _has_rows_of_gaps(block: Block) -> bool:
-    gaps = np.ones(len(block[0]), bool)
-    for piece in block:
-        gaps &= piece == "" if piece.dtype == object else np.isnan(piece)
-        if not gaps.any():
-            return False
-    return True
-
-
-def _may_have_lost_digits(piece: Piece) -> bool:
-    if piece.dtype.kind != "f" or not len(piece):
-        return False
-    return bool(cells.LARGEST_EXACT <= np.fmax.reduce(piece) < np.inf)

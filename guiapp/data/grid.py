@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from guiapp.data import cells
+from guiapp.data.dataset import Ints
 from guiapp.data.layout import Layout
 from guiapp.data.limits import check_columns, check_rows
 from guiapp.data.names import unique_names
@@ -20,7 +21,7 @@ from guiapp.errors import InputError
 
 Report = Callable[[float], None]
 # A stretch of one column: numbers, or objects that are each a tidy str or a number.
-Piece = NDArray[Any]
+Piece = NDArray[Any] | pd.Categorical
 Block = list[Piece]  # a stretch of rows, with a piece for each column
 
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|(sum|suma|summe|razem|average|mean):?", re.IGNORECASE)
@@ -35,7 +36,7 @@ def block_of(rows: Sequence[Sequence[object]], width: int) -> Block:
             raise InputError(
                 f"The row {quoted(' | '.join(map(str, row)))} has {len(row)} cells, and the table "
                 f"has {width} columns. Put values that contain the separator in double quotes, "
-                "or choose another --separator or --header-row."
+                "or choose another separator or header row (--separator, --header-row)."
             )
         grid[index, : len(row)] = row[:width]
     return list(grid.T)
@@ -111,8 +112,8 @@ class Grid:
 
 def texts(block: Block) -> Iterator[str]:
     for piece in block:
-        if piece.dtype == object:
-            yield from (cell for cell in pd.unique(piece) if isinstance(cell, str))
+        if piece.dtype.kind == "O":
+            yield from (cell for cell in _factorized(piece)[1] if isinstance(cell, str))
 
 
 def _typed(pieces: Sequence[Piece], decimal: str, tick: Callable[[], None]) -> Any:
@@ -123,21 +124,35 @@ def _typed(pieces: Sequence[Piece], decimal: str, tick: Callable[[], None]) -> A
             break
         numbers.append(parsed)
     else:
-        column = np.concatenate(numbers)
+        column = _joined(numbers)
         if column.dtype.kind == "i" or not any(map(_has_long_integers, numbers)):
             return column
     words = []
     for piece in pieces:
         tick()
         words.append(_as_text(piece, decimal))
-    return pd.array(np.concatenate(words), dtype="str", copy=False)
+    return pd.array(_joined(words), dtype="str", copy=False)
+
+
+def _joined(pieces: list[Piece]) -> NDArray[Any]:
+    return np.concatenate(pieces) if len(pieces) > 1 else np.asarray(pieces[0])
+
+
+def _factorized(piece: Piece) -> tuple[Ints, list[Any]]:
+    if isinstance(piece, pd.Categorical):
+        # Slicing off a row of totals leaves its cells among the categories.
+        used = np.bincount(piece.codes, minlength=len(piece.categories)) > 0
+        codes = piece.codes if used[: used.sum()].all() else (np.cumsum(used) - 1)[piece.codes]
+        return codes, piece.categories[used].tolist()
+    codes, distinct = pd.factorize(piece, use_na_sentinel=False)
+    return codes, distinct.tolist()
 
 
 def as_numbers(piece: Piece, decimal: str) -> Piece | None:
     """None if that would lose anything."""
-    if piece.dtype != object:
+    if piece.dtype.kind != "O":
         return piece
-    codes, distinct = pd.factorize(piece, use_na_sentinel=False)
+    codes, distinct = _factorized(piece)
     values = []
     for cell in distinct:
         value = cells.plain_number(cell, decimal) if isinstance(cell, str) else cell
@@ -161,5 +176,5 @@ def _as_text(piece: Piece, decimal: str) -> Piece:
             cell = cells.number_text(cell).replace(".", decimal)
         return np.nan if cells.is_missing(cell) else cell
 
-    codes, distinct = pd.factorize(piece, use_na_sentinel=False)
-    return np.array([text(cell) for cell in distinct.tolist()], object)[codes]
+    codes, distinct = _factorized(piece)
+    return np.array([text(cell) for cell in distinct], object)[codes]

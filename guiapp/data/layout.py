@@ -35,7 +35,7 @@ def find_layout(rows: list[Row], header_row: int | None, spaced: bool = False) -
     if not any(map(any, rows)):
         raise InputError("The table is empty. Choose one with a row for each example.")
     if header_row and not any(map(any, rows[header_row - 1 : header_row])):
-        raise InputError(f"Line {header_row} has no column names. Choose another --header-row.")
+        raise InputError(f"Line {header_row} has no column names. Choose another (--header-row).")
     if header_row in (None, 1) and orange.has_three_header_rows(rows):
         check_columns(len(rows[0]))
         return Layout(rows[0], 1, 3, orange.flagged_roles(rows[2]))
@@ -168,7 +168,7 @@ def _names(header: Row, body: _Body, spaced: bool) -> Row:
     if spaced and len(names) > body.width > 0:
         raise InputError(
             f"The header has {len(names)} words for {counted(body.width, 'column')}. "
-            "Put names that have spaces in double quotes, or choose another --header-row."
+            "Put names that have spaces in double quotes, or choose another header (--header-row)."
         )
     return names
 

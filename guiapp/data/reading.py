@@ -47,7 +47,7 @@ def read_pasted(text: str, options: ReadOptions = AUTOMATIC, report: Report = _i
     check_bytes(len(text), "The pasted text")
     # Half of a surrogate pair can come from a clipboard, and could not be saved.
     stream = io.StringIO(text.encode(errors="replace").decode(), newline=None)
-    return _read_text("Pasted table", stream, len(text), replace(options, encoding=None), report)
+    return _read_text(None, stream, len(text), replace(options, encoding=None), report)
 
 
 def _read_file(path: Path, options: ReadOptions, report: Report) -> Table:
@@ -67,7 +67,7 @@ def _read_file(path: Path, options: ReadOptions, report: Report) -> Table:
         ) from None
     try:
         with path.open(encoding=encoding) as stream:
-            return _read_text(path.stem, stream, size, replace(options, encoding=encoding), report)
+            return _read_text(path, stream, size, replace(options, encoding=encoding), report)
     except UnicodeError:
         raise InputError(
             f"The file is not all {encoding} text. "
@@ -87,8 +87,14 @@ def _detect_encoding(start: bytes) -> str:
     return found["encoding"]
 
 
-def _read_text(name: str, stream: TextIO, size: int, options: ReadOptions, report: Report) -> Table:
+def _read_text(
+    path: Path | None, stream: TextIO, size: int, options: ReadOptions, report: Report
+) -> Table:
     separator = None if options.separator is None else checked_separator(options.separator)
-    reader = read_arff if is_arff(stream.read(100_000)) else read_delimited
+    options = replace(options, separator=separator, sheet=None)
+    name = path.stem if path else "Pasted table"
+    start = stream.read(100_000)
     stream.seek(0)
-    return reader(name, stream, size, replace(options, separator=separator, sheet=None), report)
+    if is_arff(start):
+        return read_arff(name, stream, size, options, report)
+    return read_delimited(name, stream, size, options, report, path)

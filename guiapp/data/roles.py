@@ -21,7 +21,7 @@ def choose_roles(table: Table, columns: ColumnOptions = DEFAULTS) -> tuple[Role,
         if not (candidates := class_candidates(table)):
             raise InputError(
                 f"No column looks like a class, with 2 to {MAX_CLASSES} values that repeat. "
-                "Add one, or name it with --target."
+                "Add one, or name it (--target)."
             )
         raise InputError(
             f"Which column is the class? Choose with --target: {listed(candidates, most=12)}."

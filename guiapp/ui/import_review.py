@@ -1,0 +1,100 @@
+"""What the import dialog works out in the background. Nothing here touches Qt."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from guiapp.data.building import build_dataset
+from guiapp.data.dataset import Ints
+from guiapp.data.grid import Report
+from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.data.reading import read_pasted, read_table
+from guiapp.data.roles import class_candidates, propose_roles, why_not_a_feature
+from guiapp.data.table import Role, Table
+from guiapp.data.wording import counted, listed
+from guiapp.data.workbook import sheets_of
+from guiapp.errors import InputError
+
+Origin = Path | str | Table
+Roles = tuple[Role, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    table: Table
+    roles: Roles
+    reasons: tuple[str | None, ...]  # why each column would not be a feature by default
+    warning: str = ""
+
+    def with_picks(self, picks: Mapping[str, Role]) -> Roles:
+        """The roles, changed as the user asked. A new class or label column unseats the old."""
+        names = list(self.table.frame.columns)
+        taken = {picks.get(name) for name in names} & {Role.CLASS, Role.LABEL}
+        roles = []
+        for name, role, reason in zip(names, self.roles, self.reasons, strict=True):
+            unseated = Role.IGNORED if reason else Role.FEATURE
+            roles.append(picks.get(name, unseated if role in taken else role))
+        return tuple(roles)
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    problem: str
+    sheets: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """What importing would give, or why it cannot be done."""
+
+    problem: str = ""
+    headline: str = ""
+    notes: tuple[str, ...] = ()
+    dropped: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # row numbers
+
+
+def load(
+    origin: Origin,
+    options: ReadOptions,
+    columns: ColumnOptions,
+    roles: Roles | None,
+    report: Report,
+) -> Loaded | Unreadable:
+    try:
+        if isinstance(origin, Table):
+            table = origin
+        elif isinstance(origin, Path):
+            table = read_table(origin, options, report)
+        else:
+            table = read_pasted(origin, options, report)
+    except InputError as error:
+        return Unreadable(str(error), sheets_of(origin) if isinstance(origin, Path) else ())
+
+    reasons = []
+    for position in range(len(table.columns)):
+        report(1)
+        reasons.append(why_not_a_feature(table, position))
+    if roles is not None and len(roles) == len(reasons):
+        return Loaded(table, roles, tuple(reasons))
+    try:
+        return Loaded(table, propose_roles(table, columns), tuple(reasons))
+    except InputError as error:
+        return Loaded(table, propose_roles(table), tuple(reasons), str(error))
+
+
+def judge(table: Table, roles: Sequence[Role], fill: bool) -> Verdict:
+    if Role.CLASS not in roles:
+        candidates = class_candidates(table)
+        hint = f"It could be {listed(candidates)}." if candidates else "None looks like one."
+        return Verdict(f"Which column is the class? {hint} Choose it under “Class column”.")
+    try:
+        dataset = build_dataset(table, roles, fill)
+    except InputError as error:
+        return Verdict(str(error))
+    headline = (
+        f"{counted(len(dataset.y), 'row')}, {counted(len(dataset.features), 'feature')}, "
+        f"{len(dataset.classes)} classes: {listed(dataset.classes, most=4)}"
+    )
+    return Verdict("", headline, table.notes + dataset.notes, dataset.dropped)
