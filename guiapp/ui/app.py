@@ -1,0 +1,67 @@
+"""Starting and ending the program. The window is on screen before the slow imports begin."""
+
+import gc
+import os
+import signal
+import socket
+import sys
+from importlib.resources import files
+from typing import Any
+
+from PySide6.QtCore import QSocketNotifier, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QLabel
+
+from guiapp.ui import jobs
+from guiapp.ui.shell import Shell
+
+_INTERRUPTED = 130
+
+
+def run_window(values: dict[str, Any]) -> int:
+    """`values` are the data and the settings that were given on the command line."""
+    app = QApplication(["guiapp"])
+    app.setStyle("Fusion")
+    app.setDesktopFileName("guiapp")
+    app.setWindowIcon(QIcon(str(files("guiapp.resources") / "guiapp.svg")))
+    shell = Shell()
+    shell.setCentralWidget(QLabel("Starting guiapp…", alignment=Qt.AlignmentFlag.AlignCenter))
+    shell.show_now()
+
+    # Collecting garbage while importing only walks over what will stay, as it would later on.
+    gc.disable()
+    from guiapp.ui.workbench import Workbench
+
+    gc.freeze()
+    gc.enable()
+    # A busy worker then hands the interpreter back to the window sooner.
+    sys.setswitchinterval(0.0005)
+
+    workbench = Workbench(shell)
+    sys.excepthook = lambda _kind, error, _traceback: workbench.banner.report(error)
+    workbench.documents.start(values)
+    status = _run_until_closed(app) if shell.isVisible() else 0
+
+    workbench.stop()
+    shell.hide()
+    if not jobs.join_all(timeout=2):
+        # One large tree cannot be interrupted, and nobody wants it any more.
+        os._exit(status)
+    shell.deleteLater()
+    app.shutdown()
+    return status
+
+
+def _run_until_closed(app: QApplication) -> int:
+    # Python sees Ctrl+C only when it next runs, so the signal also wakes the event loop.
+    listener, waker = socket.socketpair()
+    with listener, waker:
+        waker.setblocking(False)
+        signal.set_wakeup_fd(waker.fileno())
+        signal.signal(signal.SIGINT, lambda *_: app.exit(_INTERRUPTED))
+        notifier = QSocketNotifier(listener.fileno(), QSocketNotifier.Type.Read, app)
+        notifier.activated.connect(lambda: listener.recv(64))
+        status = app.exec()
+        notifier.setEnabled(False)
+        signal.set_wakeup_fd(-1)
+    return status

@@ -1,0 +1,66 @@
+"""Messages above the figure. Each has a name, and a new one replaces the last of its name."""
+
+import traceback
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+
+from guiapp.errors import InputError, describe
+from guiapp.ui.widgets import button, described, plain_label
+
+Remedy = tuple[str, Callable[[], object]]
+
+# Translucent, so that they suit a light and a dark window alike.
+_PROBLEM, _NOTE = "213, 60, 30", "0, 114, 178"
+
+
+class Banner(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.messages: dict[str, str] = {}
+        self._rows: dict[str, QFrame] = {}
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setSpacing(0)
+
+    def report(self, error: BaseException, name: str = "problem") -> None:
+        remedy = None
+        if not isinstance(error, InputError):
+            details = "".join(traceback.format_exception(error))
+            remedy = "Copy details", lambda: QApplication.clipboard().setText(details)
+        self.tell(name, describe(error), remedy, _PROBLEM)
+
+    def tell(self, name: str, text: str, remedy: Remedy | None = None, colour: str = _NOTE) -> None:
+        """An empty text takes the message away. One that was closed is not shown again."""
+        if text == self.messages.get(name) and colour == _NOTE:
+            return
+        self.clear(name)
+        if not text:
+            return
+        self.messages[name] = text
+        self._rows[name] = row = QFrame()
+        row.setObjectName("message")
+        row.setStyleSheet(
+            f"#message {{ background: rgba({colour}, 0.15); border-left: 4px solid rgb({colour}) }}"
+        )
+        label = plain_label(text[:600], wrap=True)
+        label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        label.setMinimumWidth(100)
+        close = described(QToolButton(autoRaise=True), "Close", "Close this message.")
+        close.setText("✕")
+        close.clicked.connect(row.hide)
+        layout = QHBoxLayout(row)
+        layout.setContentsMargins(10, 3, 4, 3)
+        layout.addWidget(label, 1)
+        if remedy:
+            layout.addWidget(button(remedy[0], f"{remedy[0]}.", remedy[1]))
+        layout.addWidget(close)
+        self._layout.addWidget(row)
+
+    def clear(self, *names: str) -> None:
+        for name in names:
+            if self.messages.pop(name, None):
+                row = self._rows.pop(name)
+                row.hide()
+                row.deleteLater()

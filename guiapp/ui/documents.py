@@ -1,0 +1,199 @@
+"""Opening and saving, without ever losing painted data unasked."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from guiapp.data.examples import EXAMPLES
+from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.data.sketch import Sketch
+from guiapp.data.table import Role, Table
+from guiapp.errors import InputError
+from guiapp.experiment.opening import is_table, open_data
+from guiapp.experiment.saved import SUFFIX, open_saved, save
+from guiapp.experiment.source import Source
+from guiapp.experiment.state import Experiment
+from guiapp.ui import file_dialogs
+from guiapp.ui.import_dialog import ImportDialog
+from guiapp.ui.jobs import Lane, Work
+from guiapp.ui.painting import PaintBar
+from guiapp.ui.session import Session
+from guiapp.ui.widgets import Activity
+
+Then = Callable[[], object]
+
+
+class Documents(QObject):
+    opened = Signal()  # other data
+    told = Signal(str)
+    failed = Signal(object)
+
+    def __init__(self, window: QWidget, session: Session, paint: PaintBar) -> None:
+        super().__init__(window)
+        self._window, self._session, self._paint = window, session, paint
+        self.path: Path | None = None  # where Save writes
+        self._reading, self._writing = Lane(self), Lane(self)
+        self.opening, self.saving = Activity(self._reading), Activity(self._writing)
+        self._reading.finished.connect(lambda opened: self._adopt(*opened))
+        self._reading.failed.connect(self._on_unreadable)
+        self._writing.finished.connect(lambda saved: self._on_saved(*saved))
+        self._writing.failed.connect(self.failed)
+        self._ask_instead: Then | None = None
+        self._after_saving: Then | None = None
+
+    def start(self, values: dict[str, Any]) -> None:
+        """Opens what the command line named. A table needs the dialog only if it is unclear."""
+        data = values.pop("data", None)
+        reading, columns = ReadOptions.take(values), ColumnOptions.take(values)
+        if data is None:
+            self._session.open(Experiment().changed(**values))
+            return
+        path = None if data in EXAMPLES else Path(data)
+        self._read(lambda report: (open_data(data, reading, columns, report).asked(**values), path))
+        if path and is_table(data):
+            self._session.experiment = Experiment().changed(**values)
+            self._ask_instead = partial(self._import, path, options=reading, columns=columns)
+
+    def _read(self, work: Work) -> None:
+        self._ask_instead = None
+        self.opening.begin("Opening")
+        self._reading.start(work)
+
+    def _on_unreadable(self, error: Exception) -> None:
+        if not self._session.shown:
+            self._session.change()
+        if self._ask_instead and isinstance(error, InputError):
+            self._ask_instead()
+        else:
+            self.failed.emit(error)
+
+    def _adopt(self, experiment: Experiment, path: Path | None = None) -> None:
+        self.opening.cancel()
+        self.path = path if path and not is_table(str(path)) else None
+        if path:
+            file_dialogs.remember_file(path)
+        self.opened.emit()
+        self._session.open(experiment)
+
+    def choose(self) -> None:
+        if path := file_dialogs.choose_to_open(self._window):
+            self.open_path(path)
+
+    def open_path(self, path: Path) -> None:
+        if path.suffix.lower() == SUFFIX:
+            self.unless_unsaved(lambda: self._read(lambda report: (open_saved(path, report), path)))
+        else:
+            self.unless_unsaved(lambda: self._import(path))
+
+    def open_lesson(self, lesson: Experiment) -> None:
+        self.unless_unsaved(lambda: self._adopt(lesson))
+
+    def open_example(self, name: str) -> None:
+        source = Source(EXAMPLES[name])
+        self.unless_unsaved(lambda: self._adopt(self._session.experiment.with_source(source)))
+
+    def paste(self) -> None:
+        self.open_dropped(QApplication.clipboard().mimeData())
+
+    def open_dropped(self, content: QMimeData | None) -> None:
+        paths = (
+            [url.toLocalFile() for url in content.urls() if url.isLocalFile()] if content else []
+        )
+        text = content.text() if content else ""
+        if paths:
+            self.open_path(Path(paths[0]))
+        elif text.strip():
+            self.unless_unsaved(lambda: self._import(text))
+        else:
+            self.failed.emit(InputError("There is nothing to paste. Copy some cells first."))
+
+    def edit_columns(self) -> None:
+        source, preparation, _ = self._session.experiment.recipe
+        if isinstance(source.origin, Table) and not source.painted:
+            self._import(source.origin, roles=source.roles, fill=preparation.fill)
+        else:
+            self.failed.emit(InputError("Columns are chosen for tables. Open one with Ctrl+O."))
+
+    def _import(self, origin: Path | str | Table, **given: Any) -> None:
+        def use(table: Table, roles: tuple[Role, ...], fill: bool) -> None:
+            experiment = self._session.experiment.with_source(Source(table, roles))
+            self._adopt(experiment.changed(fill=fill), self.path if table is origin else table.path)
+
+        dialog = ImportDialog(self._window, origin, **given)
+        dialog.chosen.connect(use)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def paint_blank(self) -> None:
+        self.unless_unsaved(lambda: self._begin_painting(Sketch.blank()))
+
+    def paint_copy(self) -> None:
+        """Brings the tools out or puts them away. They work on a copy, never on the user's file."""
+        if self._paint.sketch:
+            self._paint.set_active(not self._paint.active)
+        elif shown := self._session.shown:
+            try:
+                self._begin_painting(Sketch.copy_of(shown.plane))
+            except InputError as error:
+                self.failed.emit(InputError(f"{error} For a blank canvas, press Ctrl+N."))
+
+    def _begin_painting(self, sketch: Sketch) -> None:
+        self.opening.cancel()
+        self.path = None
+        self.opened.emit()
+        self._paint.begin(sketch)
+
+    def save(self, *, ask: bool = False, then: Then | None = None) -> None:
+        experiment = self._session.snapshot()
+        # A student's copy must open on this data, whichever tab's own example it was.
+        experiment = replace(experiment, picked=experiment.source)
+        path = None if ask else self.path
+        name = Path(experiment.source.origin.name).stem
+        if not (path := path or file_dialogs.choose_to_write(self._window, "Save", name, SUFFIX)):
+            return
+
+        def write(report: Callable[[float], None]) -> tuple[Path, Experiment]:
+            experiment.source.protect(path)
+            save(experiment, path, report)
+            return path, experiment
+
+        self._after_saving = then
+        self.saving.begin("Saving")
+        self._writing.start(write)
+
+    def _on_saved(self, path: Path, experiment: Experiment) -> None:
+        if experiment.source.painted or experiment.source == self._session.experiment.source:
+            self.path = path
+        self._paint.mark_saved(experiment.picked)
+        file_dialogs.remember_file(path)
+        self.told.emit(f"Saved {path}.")
+        if self._after_saving:
+            self._after_saving()
+
+    def unless_unsaved(self, then: Then) -> None:
+        if self.may_discard(then):
+            then()
+
+    def may_discard(self, later: Then) -> bool:
+        """Whether the data can go now. If it has to be saved first, `later` runs after that."""
+        if self._writing.busy:
+            self._after_saving = later
+            return False
+        if not self._paint.unsaved:
+            return True
+        button = QMessageBox.StandardButton
+        answer = QMessageBox.question(
+            self._window,
+            "Unsaved painting",
+            "Save the painted data first?",
+            button.Save | button.Discard | button.Cancel,
+            button.Save,
+        )
+        if answer == button.Save:
+            self.save(then=later)
+        return answer == button.Discard

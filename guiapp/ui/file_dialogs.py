@@ -1,0 +1,46 @@
+"""Asking for a file, and the list of recent ones."""
+
+import json
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from guiapp.ui.shell import remembered
+
+_OPENABLE = "*.csv *.tsv *.txt *.data *.xlsx *.xlsm *.xls *.ods *.arff *.tab *.guiapp"
+_RECENT = 8
+
+
+def choose_to_open(parent: QWidget) -> Path | None:
+    dialog = _dialog(parent, "Open", f"Tables and experiments ({_OPENABLE});;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _answer(dialog)
+
+
+def choose_to_write(parent: QWidget, title: str, name: str, suffix: str) -> Path | None:
+    dialog = _dialog(parent, title, f"{suffix[1:].upper()} files (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix[1:])
+    dialog.selectFile(name + suffix)
+    return _answer(dialog)
+
+
+def _dialog(parent: QWidget, title: str, kinds: str) -> QFileDialog:
+    return QFileDialog(parent, title, str(remembered().value("folder", "")), kinds)
+
+
+def _answer(dialog: QFileDialog) -> Path | None:
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if path:
+        remembered().setValue("folder", str(path.parent))
+    return path
+
+
+def recent_files() -> list[Path]:
+    return [Path(each) for each in json.loads(str(remembered().value("recent", "[]")))]
+
+
+def remember_file(path: Path) -> None:
+    paths = list(dict.fromkeys([path.resolve(), *recent_files()]))[:_RECENT]
+    remembered().setValue("recent", json.dumps(list(map(str, paths))))
