@@ -15,3 +15,13 @@ def tables(draw, most_rows=120, most_classes=4):
     if draw(st.booleans()):
         X = X.round(draw(st.integers(0, 1)))
     return X * draw(st.sampled_from([1, 1000])), y.astype(np.intp)
+
+
+def values_of(spec):
+    """Any value that a setting takes."""
+    if spec.is_switch:
+        return st.booleans()
+    kinds = [st.just(word) for word in spec.words]
+    if spec.limits:
+        kinds.append((st.integers if spec.is_whole else st.floats)(*spec.limits))
+    return st.one_of(kinds) if kinds else st.text()

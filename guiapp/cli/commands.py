@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from guiapp.errors import InputError
 from guiapp.experiment.opening import open_data
 from guiapp.experiment.running import run
 from guiapp.experiment.settings import METHODS
+from guiapp.experiment.state import Experiment
 from guiapp.export.options import ExportOptions
 from guiapp.figures.summary import summary
 
@@ -26,6 +28,7 @@ def run_command(
     if opened.method != command:
         opened = opened.changed(method=command, step=None, zoom=None)
     experiment = opened.asked(**values)
+    _check_axes(experiment)
     with _progress("Fitting") as show:
         trace = run(experiment, lambda progress: show(progress.fraction))
 
@@ -45,6 +48,12 @@ def run_command(
         with _progress(f"Writing {path.name}") as show:
             message = export(Job(experiment, trace, step, options, show), format, path)
         print(message, file=sys.stderr if as_json else sys.stdout)
+
+
+def _check_axes(experiment: Experiment) -> None:
+    source, preparation, _ = experiment.recipe
+    for name in filter(None, (experiment.view.x_axis, experiment.view.y_axis)):
+        replace(source, only=(name,)).dataset(preparation)
 
 
 @contextmanager

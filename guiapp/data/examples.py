@@ -18,7 +18,7 @@ EXAMPLES = {
     example.name: example
     for example in (
         Example("noisy-blobs", "Two blobs with some wrong labels", 700, 0.15, stratify=False),
-        Example("heavy-tails", "Three classes, each with a trail of outliers", 900, 0.12),
+        Example("heavy-tails", "Three classes, each with a trail of outliers", 900, 0.18),
         Example("rings", "Class 1 lies beyond the median radius", 600, 0.0),
         Example("moons", "Two interlocking half circles", 500, 0.3),
         Example("xor", "Opposite quadrants share a class", 500, 0.1),

@@ -30,12 +30,12 @@ def _heavy_tails(samples: int, noise: float) -> Rows:
     """`noise` is the share of rows that trail off to one side."""
     random = np.random.default_rng(7)
     y = np.arange(samples) % 3
-    centres = np.array([[-2.4, -1.2], [2.4, -1.2], [0, 2.6]])
-    trails = np.array([[0.98, -0.2], [-0.3, 0.95], [-0.75, -0.66]])
-    X = centres[y] + 0.5 * random.standard_t(6, (samples, 2))
-    trailing = random.random(samples) < noise
-    X += trails[y] * (trailing * random.uniform(1, 8, samples))[:, None]
-    return X, y
+    bearings = np.exp(2j * np.pi * (y / 3 + 0.25))
+    trails = (random.random(samples) < noise) * (1 + 6 * random.power(0.8, samples))
+    places = bearings * (1.5 + trails * np.exp(1.25j))
+    return np.column_stack([places.real, places.imag]) + 0.45 * random.standard_t(
+        7, (samples, 2)
+    ), y
 
 
 def _rings(samples: int, noise: float) -> Rows:

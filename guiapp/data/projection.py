@@ -124,7 +124,10 @@ def extent_of(xy: Floats) -> Limits:
 
 
 def best_pair(split: Split) -> tuple[int, int]:
-    """The two features that best separate the classes' means, by Fisher's criterion."""
+    """The two features that best separate the classes' means, by Pillai's trace.
+
+    Unlike Fisher's ratio, it is not won by setting one class very far from the rest.
+    """
     if split.X.shape[1] == 2:
         return 0, 1
     rows = split.marked[0]
@@ -137,12 +140,12 @@ def best_pair(split: Split) -> tuple[int, int]:
     best = np.argsort(-(means[y] ** 2).sum(axis=0), kind="stable")[:40]
     centres = means[:, best][y]
     between = centres.T @ centres
-    residuals = X[:, best] - centres
-    within = residuals.T @ residuals + 1e-3 * len(y) * np.eye(len(best))
+    total = X[:, best].T @ X[:, best] + 1e-4 * len(y) * np.eye(len(best))
 
+    # The trace of total⁻¹ between, for every pair at once.
     i, j = np.triu_indices(len(best), 1)
-    traces = between[i, i] * within[j, j] + between[j, j] * within[i, i]
-    traces -= 2 * between[i, j] * within[i, j]
-    winner = np.argmax(traces / (within[i, i] * within[j, j] - within[i, j] ** 2))
+    traces = between[i, i] * total[j, j] + between[j, j] * total[i, i]
+    traces -= 2 * between[i, j] * total[i, j]
+    winner = np.argmax(traces / (total[i, i] * total[j, j] - total[i, j] ** 2))
     first, second = sorted(best[[i[winner], j[winner]]].tolist())
     return first, second

@@ -141,6 +141,6 @@ def _source(described: dict[str, Any], archive: zipfile.ZipFile, report: Fractio
 
 
 def _decode(stored: bytes, kind: str) -> pd.Series:
-    if kind in _NUMBER_TYPES:
-        return pd.Series(np.frombuffer(stored, _NUMBER_TYPES[kind]))
-    return pd.Series(json.loads(stored), dtype="str")
+    if kind == "str":
+        return pd.Series(json.loads(stored), dtype="str")
+    return pd.Series(np.frombuffer(stored, _NUMBER_TYPES[kind]))

@@ -1,6 +1,7 @@
 """What each step means, in a sentence or two with its real numbers."""
 
 import math
+from collections.abc import Iterable
 from functools import singledispatch
 
 import numpy as np
@@ -38,7 +39,7 @@ def _sentences(*parts: str | None) -> str:
     return " ".join(part for part in parts if part)
 
 
-def _names(split: Split, codes: np.ndarray) -> str:
+def _names(split: Split, codes: Iterable[int]) -> str:
     return listed([class_name(split.dataset.classes[code]) for code in codes])
 
 
@@ -78,15 +79,17 @@ def _pruning(trace: PruneTrace, step: int) -> str:
 
 def _removal(trace: PruneTrace, step: int) -> str:
     removed = trace.kept[step - 1] - trace.kept[step]
-    codes, rule = np.flatnonzero(removed), trace.settings.rule
-    rows = count(int(removed.sum()), "row")
-    if len(codes) > 1:
-        return f"Pass {step} removed {rows} of {_names(trace.split, codes)}"
-    limit = number(trace.boundary(step - 1, codes[0]).limit)
-    where = (
-        f"over {limit} deviations out" if rule == "box" else f"beyond {limit_name(rule)} {limit}"
-    )
-    return f"Pass {step} removed {rows} of {_names(trace.split, codes)} {where}"
+    codes, rule = np.flatnonzero(removed).tolist(), trace.settings.rule
+    limits = list(dict.fromkeys(number(trace.boundary(step - 1, code).limit) for code in codes))
+    whose = _names(trace.split, codes) if len(codes) <= 3 else f"{len(codes)} classes"
+    if rule == "box":
+        where = f"over {limits[0]} deviations out"
+    elif len(limits) <= 3:
+        name = "radii" if rule == "radius" and len(limits) > 1 else limit_name(rule)
+        where = f"beyond {name} {listed(limits)}"
+    else:
+        where = "beyond their boundaries"
+    return f"Pass {step} removed {count(int(removed.sum()), 'row')} of {whose} {where}"
 
 
 def _trimming(trace: PruneTrace, step: int) -> str | None:
@@ -203,7 +206,7 @@ def _bagging(trace: BagTrace, step: int) -> str:
         covered = count(int(figures["oob_rows"]), "row")
         out_of_bag = f"out of bag it is {figures['oob_accuracy']:.3f} on {covered}"
     return _sentences(
-        f"Member {step} drew {figures['drawn_rows']:,} of the {rows:,} rows and "
+        f"Member {step} draws {figures['drawn_rows']:,} of the {rows:,} rows and "
         f"{_member(trace, step)}.",
         f"Its {split.scored_name} accuracy is {figures['member_accuracy']:.3f} and the "
         f"ensemble's {together:.3f}; {out_of_bag}.",

@@ -15,7 +15,7 @@ from guiapp.figures.words import percent
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree import Tree
 
-DIAGRAM_KEY = "yes goes left; a leaf shows its class, and that class's share in it"
+DIAGRAM_KEY = "yes goes left; a leaf shows its class and its purity; a stack is a folded branch"
 _SLOT = 5.6  # the least width of a box, in font sizes
 
 
@@ -96,7 +96,8 @@ def draw_diagram(pen: Pen, tree: Tree, leaves: Ints, recoder: Recoder, split: Sp
         elif len(node.leaves) == 1:
             lines = label, percent(shares[code])
         else:
-            lines = f"{len(node.leaves):,}", "leaves"
+            lines = f"+{len(node.leaves):,}", "leaves"
+            face = blend(theme.paper, colour, 0.08)
         texts = [elide(line, font, int(room)) for line in lines]
         half = max(*(width_of(text, font) for text in texts), 2.6 * font.size) / 2 + 2.5 * pen.scale
         x, y = centre(node)

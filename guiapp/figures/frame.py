@@ -52,6 +52,21 @@ class Axis(NamedTuple):
     whole: bool = False  # ticks at whole numbers only
     names: tuple[str, ...] = ()  # of the ticks at 0, 1, 2 and so on
 
+    @property
+    def origin(self) -> float:
+        """What the ticks count from, where their labels would differ only in the last digits."""
+        length = self.high - self.low
+        if self.log or abs(self.low) < 1e5 * length:
+            return 0
+        return round(self.low, -math.ceil(math.log10(length)) - 1)
+
+    @property
+    def title(self) -> str:
+        if not self.origin:
+            return self.label
+        sign = "−" if self.origin > 0 else "+"
+        return f"{self.label} {sign} {to_step(abs(self.origin), self.high - self.low)}"
+
     def shares(self, values: ArrayLike) -> Floats:
         """How far along the axis each value lies, from 0 to 1."""
         numbers = np.asarray(values, np.float64)
@@ -75,8 +90,9 @@ def ticks(axis: Axis, most: int) -> tuple[tuple[float, str], ...]:
         found = [(value, to_step(value, value)) for value in _log_values(axis, most)]
     else:
         locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=axis.whole, min_n_ticks=1)
-        values = np.asarray(locator.tick_values(axis.low, axis.high)).tolist()
-        found = [(value, to_step(value, values[1] - values[0])) for value in values]
+        origin = axis.origin
+        values = np.asarray(locator.tick_values(axis.low - origin, axis.high - origin)).tolist()
+        found = [(origin + value, to_step(value, values[1] - values[0])) for value in values]
     return tuple(tick for tick in found if -1e-9 <= axis.shares(tick[0]) <= 1 + 1e-9)
 
 

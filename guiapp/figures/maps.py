@@ -152,7 +152,7 @@ class Map(Plot):
 
     def frame(self, box: Box, look: Look, zoom: Limits | None) -> Frame:
         frame = super().frame(box, look, zoom)
-        return keep_aspect(frame, self.plane.aspect) if self.plane.aspect else frame
+        return _keep_aspect(frame, self.plane.aspect) if self.plane.aspect else frame
 
     def can_show(self, limits: Limits) -> bool:
         """Zooming ends where floats run out of digits, and where the data is a speck."""
@@ -170,7 +170,7 @@ class Map(Plot):
         pen.marks(x, y, Mark("o", 20, None, self.theme.accent, 2.5))
 
 
-def keep_aspect(frame: Frame, aspect: float) -> Frame:
+def _keep_aspect(frame: Frame, aspect: float) -> Frame:
     """Widens one axis, so that what is round to the model is round on screen."""
     box, limits = frame.box, frame.limits
     per_pixel = max(limits.width / box.width, limits.height / aspect / box.height)

@@ -69,8 +69,8 @@ class Plot(Panel):
         x, y = self.axes(zoom)
         box = box.inset(right=self.right_margin * font.size, bottom=2.1 * font.line)
         widest = max((width_of(label, font) for _, label in _ticks_up(y, box, font)), default=0)
-        labels = min(max(widest, 2.2 * font.size), 0.3 * box.width)
-        left = labels + 0.5 * font.size + (font.line if y.label else 0)
+        labels = min(max(widest, 1.5 * font.size), 0.3 * box.width)
+        left = labels + 0.5 * font.size + (1.15 * font.line if y.label else 0)
         return Frame(box.inset(left), x, y)
 
     def draw_axes(self, pen: Pen, cell: Box) -> None:
@@ -81,7 +81,8 @@ class Plot(Panel):
 
         for value, label in _ticks_up(y, box, font):
             row = box.bottom + float(y.shares(value)) * box.height
-            margin.text(box.left - gap, row, label, font, theme.muted, align=1, room=room)
+            level = min(row, box.top - 0.35 * font.size)
+            margin.text(box.left - gap, level, label, font, theme.muted, align=1, room=room)
             margin.line([box.right if self.gridded else box.left + gap, box.left], row, rule)
         for value, label in self._ticks_across(pen):
             column = box.left + float(x.shares(value)) * box.width
@@ -92,9 +93,9 @@ class Plot(Panel):
         margin.rectangle((box.left, box.right, box.bottom, box.top), None, rule)
 
         middle = box.left + box.width / 2, box.bottom + box.height / 2
-        margin.text(middle[0], cell.bottom + font.line / 2, x.label, align=0.5, room=box.width)
+        margin.text(middle[0], cell.bottom + font.line / 2, x.title, align=0.5, room=box.width)
         left = cell.left + font.line / 2
-        margin.text(left, middle[1], y.label, align=0.5, room=box.height, upright=True)
+        margin.text(left, middle[1], y.title, align=0.5, room=box.height, upright=True)
 
     def _ticks_across(self, pen: Pen) -> tuple[tuple[float, str], ...]:
         """As many as fit without their labels touching."""

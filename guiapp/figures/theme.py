@@ -83,7 +83,7 @@ LIGHT = Theme(
     ink=rgba("#1b1f27"),
     muted=rgba("#566070"),
     rule=rgba("#d9dde3"),
-    grey=rgba("#9a9da3"),
+    grey=rgba("#85888f"),
     accent=rgba("#b5179e"),
     hues=_hues("#0072b2 #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #5b3fa8 #882255 #999933 #7a4b22"),
 )
@@ -92,7 +92,7 @@ DARK = Theme(
     ink=rgba("#eceef2"),
     muted=rgba("#a5adba"),
     rule=rgba("#39404b"),
-    grey=rgba("#80848c"),
+    grey=rgba("#8d9199"),
     accent=rgba("#ff6ad5"),
     hues=_hues("#2f95d6 #f0ab1f #16b88a #d98bb7 #ef7220 #8fd3f7 #9a7fe6 #c9467f #b9b94a #b07a47"),
 )

@@ -7,13 +7,13 @@ import numpy as np
 from guiapp.data.dataset import Floats
 from guiapp.data.projection import Limits
 from guiapp.experiment.pruning import BINS, BINS_TO_LIMIT, PruneTrace
-from guiapp.figures.frame import Axis, Box, Frame, span, steps_axis
+from guiapp.figures.frame import Axis, span, steps_axis
 from guiapp.figures.legend import Key
 from guiapp.figures.lettering import width_of
-from guiapp.figures.maps import Cloud, keep_aspect
+from guiapp.figures.maps import Cloud
 from guiapp.figures.panel import Moment, Plot, StepPlot
 from guiapp.figures.pen import Pen
-from guiapp.figures.theme import DASHED, Look, Mark, Stroke, Theme, faded
+from guiapp.figures.theme import DASHED, Mark, Stroke, Theme, faded
 from guiapp.figures.words import capital, number
 
 # A pass's transition. Until the first of these, the rows outside are only ringed.
@@ -29,13 +29,20 @@ def so_far(values: Floats, step: float) -> Floats:
     return np.concatenate([values[: whole + 1], between[None]])
 
 
+def centroid_size(size: float, classes: int) -> float:
+    """Smaller where many would cover the rows."""
+    return size * min(1, math.pow(6 / classes, 0.3))
+
+
 def draw_path(pen: Pen, paths: Floats, size: float) -> None:
     """Each class's centroid at the end of its way through (steps, 2, classes)."""
-    theme = pen.theme
+    theme, size = pen.theme, centroid_size(size, paths.shape[2])
     for code, (x, y) in enumerate(paths.T):
         if len(x) > 1:
             pen.line(x, y, Stroke(theme.ink, 1.4))
-        pen.marks(x[-1], y[-1], theme.mark(code, size, 1)._replace(edge=theme.ink, width=1.8))
+        mark = theme.mark(code, size, 1)
+        pen.marks(x[-1], y[-1], mark._replace(edge=theme.paper, width=0.38 * size))
+        pen.marks(x[-1], y[-1], mark._replace(edge=theme.ink, width=0.15 * size))
 
 
 class DistancePlot(Plot):
@@ -47,6 +54,7 @@ class DistancePlot(Plot):
         super().__init__(theme)
         self.trace = trace
         self._limit = Stroke(theme.ink, 1.6)
+        self._overflows = any(step.histogram[:, -1].any() for step in trace.steps)
         self._word = "radius" if trace.settings.rule == "radius" else "limit"
 
     def title(self, step: int) -> str:
@@ -60,7 +68,8 @@ class DistancePlot(Plot):
             values = ", ".join(map(number, limits))
         else:
             values = f"{number(min(limits))} to {number(max(limits))}"
-        return [Key(f"{self._word} {values}", self._limit)]
+        keys = [Key(f"{self._word} {values}", self._limit)]
+        return keys + [Key("last bar: the rest")] * self._overflows
 
     def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
         most = max(step.histogram.max() for step in self.trace.steps)
@@ -137,16 +146,13 @@ class PathPlot(Plot):
         for shifts, length, name in zip(
             self._shifts.swapaxes(0, 1), lengths, self.plane.names, strict=True
         ):
-            room = 0.18 * np.ptp(shifts) or 0.002 * length
-            axes.append(Axis(shifts.min() - room, shifts.max() + room, name))
+            label = name if self.plane.features else name.partition(" (")[0]
+            room = 0.22 * np.ptp(shifts) or 0.002 * length
+            axes.append(Axis(shifts.min() - room, shifts.max() + room, label))
         if self.plane.is_strip:
             labels = self.plane.split.dataset.classes
             axes[1] = Axis(-0.6, len(labels) - 0.4, names=labels)
         return axes[0], axes[1]
-
-    def frame(self, box: Box, look: Look, zoom: Limits | None) -> Frame:
-        frame = super().frame(box, look, zoom)
-        return keep_aspect(frame, self.plane.aspect) if self.plane.aspect else frame
 
     def draw_step(self, pen: Pen, moment: Moment) -> None:
         paths = so_far(self._shifts, max(moment.step - 1 + moment.phase(*GLIDE), 0))
@@ -158,18 +164,24 @@ class PathPlot(Plot):
 
     def _number_passes(self, pen: Pen, paths: Floats) -> None:
         """Each class's latest pass first; a number that would touch another is left out."""
-        font, gap = pen.small, 8 * pen.scale
+        font, gap = pen.small, 10 * pen.scale
         pixels = np.array([pen.frame.pixels(x, y) for x, y in paths.T])  # (classes, steps, 2)
         codes, steps = np.nonzero((np.diff(pixels, axis=1) != 0).any(axis=2))
         latest = np.append(codes[1:] != codes[:-1], True)[: len(codes)]
         taken: list[tuple[float, float]] = []
-        for index in np.lexsort((steps, ~latest))[:60].tolist():
+        most = 60 if len(pixels) <= 3 else np.count_nonzero(latest)
+        inner = pen.box.inset(*[font.size / 2] * 4)
+        for index in np.lexsort((steps, ~latest))[:most].tolist():
             label = str(steps[index] + 1)
             half = width_of(label, font) / 2
             start, end = pixels[codes[index], steps[index] : steps[index] + 2]
             along = (end - start) / np.hypot(*(end - start))
             # Beside the path, not on it.
             x, y = end + np.array([-along[1] * (gap + half), along[0] * (gap + font.size / 2)])
-            if all(abs(x - a) > 2 * half + 2 or abs(y - b) > 0.9 * font.size for a, b in taken):
+            if not inner.holds(x, y):
+                x, y = 2 * end - (x, y)
+            if inner.holds(x, y) and all(
+                abs(x - a) > 2 * half + 2 or abs(y - b) > 0.9 * font.size for a, b in taken
+            ):
                 taken.append((x, y))
                 pen.text(x, y, label, align=0.5)

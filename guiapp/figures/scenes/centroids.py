@@ -1,6 +1,6 @@
 """The Centroids figure, and its three maps."""
 
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -9,29 +9,29 @@ from guiapp.data.projection import Limits, Plane
 from guiapp.experiment.pruning import PruneTrace
 from guiapp.experiment.settings import PruneSettings, View
 from guiapp.figures.captions import caption
-from guiapp.figures.dots import Dots
 from guiapp.figures.frame import Frame
 from guiapp.figures.legend import Key
 from guiapp.figures.maps import Cloud, Map, tint
 from guiapp.figures.panel import Moment
-from guiapp.figures.pen import Pen, packed
+from guiapp.figures.pen import Pen
 from guiapp.figures.scene import Scene, row
 from guiapp.figures.scenes.centroid_charts import (
-    FADE,
     GLIDE,
     TIGHTEN,
     DistancePlot,
     PassAccuracy,
     PathPlot,
+    centroid_size,
     draw_path,
     so_far,
 )
+from guiapp.figures.scenes.centroid_rows import PrunedRows
 from guiapp.figures.scenes.centroid_shapes import Territories, outline, territories
-from guiapp.figures.theme import DASHED, Mark, Stroke, blend, faded, rgba
+from guiapp.figures.theme import DASHED, Mark, Stroke, rgba
 from guiapp.figures.words import count, percent
 from guiapp.models.boundary import ellipse_limit
 
-MAPS_FROM = 0.4  # the share of the height that the charts below them get
+MAPS_FROM = 0.37  # the share of the height that the charts below them get
 
 
 def centroid_scene(trace: PruneTrace, cloud: Cloud, _: View) -> Scene:
@@ -112,9 +112,10 @@ class _CentroidMap(Map):
             pen.line(x, y, stroke)
 
     def draw_initial(self, pen: Pen, size: float) -> None:
+        size = centroid_size(size, self.paths.shape[2])
         for code, (x, y) in enumerate(self.paths[0].T):
             shape = self.theme.mark(code).shape
-            pen.marks(x, y, Mark(shape, size, rgba("#000000"), rgba("#ffffff"), 1.6))
+            pen.marks(x, y, Mark(shape, size, rgba("#000000"), rgba("#ffffff"), size / 9))
 
 
 class InitialMap(_CentroidMap):
@@ -144,7 +145,7 @@ class PruningMap(_CentroidMap):
         super().__init__(trace, cloud, paths)
         self._now = Stroke(self.theme.ink, 1.8)
         self._outline = cache(partial(outline, self.plane))
-        self._dot_passes = lru_cache(maxsize=1)(self._find_dot_passes)
+        self._rows = PrunedRows(trace, cloud)
 
     def title(self, step: int) -> str:
         if not self.trace.settings.optimize:
@@ -164,7 +165,7 @@ class PruningMap(_CentroidMap):
         step, before = moment.step, max(moment.step - 1, 0)
         glide = before + (step - before) * moment.phase(*GLIDE)
         self.shade(pen, glide)
-        self._draw_rows(pen, moment)
+        self._rows.draw(pen, moment)
         self.cloud.draw_test(pen)
         self.draw_border(pen, 0, self.before)
         self.draw_border(pen, glide, self._now)
@@ -182,46 +183,6 @@ class PruningMap(_CentroidMap):
                 for n in (before, step)
             )
             x, y = old + (new - old) * share
-            pen.shape(x, y, None, Stroke(self.theme.colour(code), 2.2))
-
-    def _draw_rows(self, pen: Pen, moment: Moment) -> None:
-        cloud, theme, fade = self.cloud, self.theme, moment.phase(*FADE)
-        rows = cloud.binned(pen).few if cloud.is_large else cloud.train
-        if rows is None:
-            self._draw_dots(pen, moment.step, fade)
-            return
-        passes, classes = self.trace.removed_in[rows], self.paths.shape[2]
-        ringed = (passes == moment.step) & (passes > 0)
-        # The kept rows come in two turns, so that no class lies wholly on top of another.
-        stages = np.where((passes > 0) & (passes <= moment.step), 2 + ringed, rows % 2)
-
-        def mark_of(kind: int) -> Mark:
-            stage, code = divmod(kind, classes)
-            mark = theme.mark(code, cloud.size, 0.7)
-            face = blend(theme.colour(code), theme.grey, fade if stage == 3 else 1)
-            return mark._replace(face=face) if stage > 1 else mark
-
-        cloud.draw(pen, rows, stages * classes + cloud.split.y[rows], mark_of)
-        ring = Mark("o", cloud.size + 12 - 6 * fade, None, theme.ink, 2.2 - fade)
-        cloud.draw_alike(pen, rows[ringed], ring)
-
-    @cached_property
-    def _removed_dots(self) -> Dots:
-        """The earliest removals lie on top, so a cell is grey as soon as any of its rows is."""
-        rows = self.trace.suspects(0).positions[::-1].copy()
-        return Dots(self.plane.xy.take(rows, axis=1), rows)
-
-    def _find_dot_passes(self, frame: Frame, scale: float) -> np.ndarray:
-        owners = self._removed_dots.binned(frame, scale).owners
-        return self.trace.removed_in.take(owners) * (owners >= 0)
-
-    def _draw_dots(self, pen: Pen, step: int, fade: float) -> None:
-        theme, passes = self.theme, self._dot_passes(pen.frame, pen.scale)
-        greys = np.zeros(self.trace.last_step + 1, np.uint32)
-        greys[1 : step + 1] = packed(theme.grey)
-        if step:
-            # Dots are too small for rings, so this pass's stand out by being darker.
-            greys[step] = packed(faded(blend(theme.ink, theme.grey, 0.55 * fade), 1))
-        removed = greys.take(passes)
-        kept = self.cloud.dot_colours(pen.frame, pen.scale, 0.7)
-        pen.cells(np.where(removed, removed, kept), self.cloud.binned(pen).size)
+            pen.shape(
+                x, y, None, Stroke(self.theme.colour(code), centroid_size(2.2, self.paths.shape[2]))
+            )

@@ -122,7 +122,7 @@ class MemberMap(Map):
         codes = self.trace.split.y[now.rows]
         # Sizes are rounded to half pixels, so that rows share a few marker images.
         halves = np.rint(2 * self._diameters(moment)).astype(np.intp) * (now.weights > 0)
-        wrong = (now.member_verdicts != codes) & (halves > 0)
+        wrong = now.member_verdicts != codes
 
         def mark_of(kind: int) -> Mark:
             rest, code = divmod(kind, classes)
@@ -133,6 +133,8 @@ class MemberMap(Map):
             return mark._replace(edge=theme.ink, width=min(1.2, half / 10)) if is_wrong else mark
 
         cloud.draw(pen, now.rows, (2 * halves + wrong) * classes + codes, mark_of)
+        ring = Mark("o", 0.8 * cloud.size + 4, None, theme.ink)
+        cloud.draw_alike(pen, now.rows[wrong & (halves == 0)], ring)
 
     def _diameters(self, moment: Moment) -> Floats:
         """They grow and shrink from those of the round before."""

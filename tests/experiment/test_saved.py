@@ -1,0 +1,117 @@
+import json
+import runpy
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from guiapp.data.projection import Limits
+from guiapp.data.table import Role, Table
+from guiapp.errors import InputError
+from guiapp.experiment import saved
+from guiapp.experiment.lessons import lessons
+from guiapp.experiment.running import run
+from guiapp.experiment.saved import open_saved, save
+from guiapp.experiment.settings import METHODS
+from guiapp.experiment.source import Source
+from guiapp.experiment.state import Experiment
+from tests.strategies import values_of
+
+VERSION_1 = Path(__file__).with_name("version-1.guiapp")
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return tmp_path_factory.mktemp("saved") / "file.guiapp"
+
+
+def rewrite(path, change):
+    with zipfile.ZipFile(VERSION_1) as old, zipfile.ZipFile(path, "w") as new:
+        entries = {name: old.read(name) for name in old.namelist()}
+        document = json.loads(entries["experiment.json"])
+        change(document)
+        for name, content in (entries | {"experiment.json": json.dumps(document)}).items():
+            new.writestr(name, content)
+
+
+@given(st.data())
+def test_any_experiment_round_trips(path, data):
+    method = data.draw(st.sampled_from(list(METHODS)))
+    blank = Experiment(method)
+    specs = blank.settings.specs() | blank.preparation.specs() | blank.view.specs()
+    settings = {name: data.draw(values_of(spec)) for name, spec in specs.items()}
+    cells = st.tuples(st.floats(), st.integers(-(2**63), 2**63 - 1), st.none() | st.text())
+    names = data.draw(st.lists(st.text(min_size=1), min_size=3, max_size=3, unique=True))
+    frame = pd.DataFrame(data.draw(st.lists(cells, max_size=5)), columns=names)
+    frame = frame.astype(dict(zip(names, ("float64", "int64", "str"), strict=True)))
+    source = Source(Table("t", frame), (Role.FEATURE, Role.IGNORED, Role.CLASS), (names[0],))
+    before = blank.changed(picked=source, step=3, zoom=Limits(0.1, 1e9, -2, 0), **settings)
+
+    save(before, path)
+    after = open_saved(path)
+    assert replace(after, picked=None) == replace(before, picked=None)
+    assert replace(after.source, origin=source.origin) == source
+    pd.testing.assert_frame_equal(after.source.origin.frame, frame, check_exact=True)
+
+
+def test_a_version_1_file_opens_whole():
+    opened = open_saved(VERSION_1)
+    assert (opened.method, opened.step, opened.zoom) == ("boost", 2, Limits(0, 9, -1, 5))
+    assert (opened.methods["prune"].sigma, opened.settings.rounds) == (2.5, 7)
+    assert (opened.preparation.seed, opened.view.show_test) == (7, True)
+    assert opened.source.origin.frame["name"].tolist()[:2] == ["=Ala", "żółć"]
+    dataset = run(opened).split.dataset
+    assert (dataset.features, dataset.classes) == (("width", "height"), ("None", "tall"))
+    assert dataset.dropped.tolist() == [3]
+    np.testing.assert_array_equal(dataset.X[:3], [[1.5, 1], [2.5, 2], [4.5, 4]])
+
+
+def test_a_newer_file_says_to_upgrade(path):
+    rewrite(path, lambda document: document.update(version=2))
+    with pytest.raises(InputError, match="newer guiapp"):
+        open_saved(path)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda document: document.pop("view"),
+        lambda document: document.update(zoom=[1, 1, 0, 1]),
+        lambda document: document.update(method="dance"),
+        lambda document: document["methods"]["boost"].update(rounds=10**9),
+        lambda document: document["source"].update(rows=3),
+        lambda document: document["source"].update(rows=10**9),
+        lambda document: document["source"]["columns"][0].update(type="object"),
+    ],
+)
+def test_a_file_with_a_bad_value_is_refused(path, change):
+    rewrite(path, change)
+    with pytest.raises(InputError, match=r"file\.guiapp"):
+        open_saved(path)
+
+
+@given(st.integers(0, VERSION_1.stat().st_size), st.binary(max_size=9), st.integers(0, 4000))
+def test_damage_gives_the_same_experiment_or_a_clear_error(path, start, junk, lost):
+    whole = VERSION_1.read_bytes()
+    path.write_bytes(whole[:start] + junk + whole[start + lost :])
+    try:
+        opened = open_saved(path)
+    except InputError:
+        return
+    assert opened.source.origin.frame.equals(open_saved(VERSION_1).source.origin.frame)
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(saved, "MAX_UNPACKED", 100)
+    with pytest.raises(InputError, match="unpacks to more"):
+        open_saved(VERSION_1)
+
+
+def test_the_shipped_lessons_are_those_of_their_script():
+    script = runpy.run_path(str(Path(__file__).parents[2] / "tools" / "lessons.py"))
+    assert lessons() == list(script["LESSONS"].values())

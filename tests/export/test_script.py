@@ -1,0 +1,85 @@
+import runpy
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.experiment.opening import open_data
+from guiapp.export.files import export
+from tests.helpers import job, table_source
+
+RANDOM = np.random.default_rng(0)
+CODES = np.arange(90) % 3
+TIMES = table_source(t=1.7e9 + RANDOM.normal(3 * CODES, 2), y=np.append(CODES[:-1], 7))
+
+
+@pytest.fixture
+def awkward(tmp_path):
+    """A file with gaps, and with names that would break careless quoting."""
+    X = RANDOM.standard_t(3, (90, 2)) + CODES[:, None]
+    X[::9, 0] = np.nan
+    frame = pd.DataFrame(X, columns=['it\'s, "a"', "{b}\\"]).assign(**{"'); exit() #": CODES})
+    frame.to_csv(path := tmp_path / "o'clock {x}.csv", index=False)
+    return open_data(str(path), ReadOptions(), ColumnOptions(target="3")).source
+
+
+def on_screen(chosen):
+    trace, step, method = chosen.trace, chosen.step, chosen.experiment.method
+    if method == "prune":
+        plain, pruned = trace.accuracies[[0, -1]]
+        return [f"plain accuracy {plain:.6f}", f"pruned accuracy {pruned:.6f}"]
+    if method == "compare":
+        ensembles = [(key, each, step - 1) for key, each in trace.ensembles.items()]
+        singles = [(key, each, 0) for key, each in trace.baselines.items()]
+        return [
+            f"{key} {each.mean[n]:.6f} sd {each.std[n]:.6f}" for key, each, n in ensembles + singles
+        ]
+    now = {name: values[step - (method != "tree")] for name, values in trace.figures.items()}
+    lines = [
+        f"training accuracy {now['train_accuracy']:.6f}",
+        f"test accuracy {now['test_accuracy']:.6f}",
+    ]
+    if method == "boost":
+        lines.append(f"last round: error {now['error']:.6f}, alpha {now['alpha']:.6f}")
+    if method == "tree":
+        lines += (
+            f"{now['leaves']} leaves",
+            f"cross-validation {now['cv_mean']:.6f} sd {now['cv_std']:.6f}",
+        )
+    return lines
+
+
+@pytest.mark.parametrize(
+    "data", ["noisy-blobs", "digits", "awkward", TIMES], ids=lambda each: f"{each!s:.9}"
+)
+@pytest.mark.parametrize(
+    ("method", "settings"),
+    [
+        ("prune", {"sigma": 2.0, "standardize": True, "metric": "manhattan"}),
+        ("boost", {"rounds": 12, "step": 9, "learning_rate": 0.5}),
+        ("bag", {"rounds": 7, "voting": "hard"}),
+        ("forest", {"rounds": 7, "seed": 3}),
+        ("tree", {}),
+        ("compare", {"rounds": 4, "folds": 2, "standardize": True}),
+        ("compare", {"rounds": 3, "folds": 2, "mode": "holdout", "pruned_members": True}),
+    ],
+)
+def test_the_script_prints_the_numbers_on_screen(method, settings, data, awkward, tmp_path, capsys):
+    chosen = job(method, awkward if data == "awkward" else data, fill=True, **settings)
+    export(chosen, "script", path := tmp_path / "script.py")
+    runpy.run_path(str(path))
+    assert set(on_screen(chosen)) <= set(capsys.readouterr().out.splitlines())
+
+
+@pytest.mark.parametrize(
+    ("method", "data", "name"),
+    [
+        ("boost", "hastie", "AdaBoostClassifier("),
+        ("boost", TIMES, "TracedAdaBoost("),
+        ("forest", "moons", "RandomForestClassifier("),
+    ],
+)
+def test_it_uses_scikit_learn_where_that_agrees(method, data, name, tmp_path):
+    export(job(method, data, rounds=5), "script", path := tmp_path / "script.py")
+    assert name in path.read_text(encoding="utf-8")

@@ -1,0 +1,86 @@
+import csv
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.errors import InputError
+from guiapp.experiment.opening import open_data
+from guiapp.export.files import export
+from tests.helpers import job
+
+
+def source_of(path, text):
+    path.write_text(text, encoding="utf-8")
+    return open_data(str(path), ReadOptions(), ColumnOptions(target="kind", features="x")).source
+
+
+def written(chosen, format, path, **dialect):
+    message = export(chosen, format, path)
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file, **dialect)), message
+
+
+def test_rows_keep_every_cell_and_text_stays_text(tmp_path):
+    text = (
+        "=name,code,x,split,kind\n=1+1,007,-1.5,3,-1\n@you,008,,,1\n"
+        "-a,009,2.5,4,1\nżółć,010,-2.25,5,-1\n"
+    )
+    chosen = job("prune", source_of(tmp_path / "in.csv", text), test_size=0.0)
+    rows, _ = written(chosen, "rows", tmp_path / "out.csv")
+    assert (
+        ",".join(rows[0])
+        == "row,'=name,code,x,split,kind,split_,prediction,removed_in_pass,outlier"
+    )
+    assert rows[1:] == [
+        ["1", "'=1+1", "007", "-1.5", "3", "-1", "train", "-1", "", "no"],
+        ["2", "'@you", "008", "", "", "1", "dropped", "", "", ""],
+        ["3", "'-a", "009", "2.5", "4", "1", "train", "1", "", "no"],
+        ["4", "żółć", "010", "-2.25", "5", "-1", "train", "-1", "", "no"],
+    ]
+
+
+def test_a_table_with_decimal_commas_comes_back_with_them(tmp_path):
+    source = source_of(tmp_path / "in.csv", "x;kind\n1,5;a\n2,5;a\n-7,5;b\n-8,5;b\n")
+    rows, _ = written(
+        job("prune", source, test_size=0.0), "cleaned", tmp_path / "out.csv", delimiter=";"
+    )
+    assert [row[0] for row in rows] == ["x", "1,5", "2,5", "-7,5", "-8,5"]
+
+
+def test_held_out_outliers_count_in_both_tables(tmp_path):
+    chosen = job("prune")
+    message = export(chosen, "rows", tmp_path / "rows.csv")
+    export(chosen, "cleaned", tmp_path / "cleaned.csv")
+    rows, cleaned = (pd.read_csv(tmp_path / name) for name in ("rows.csv", "cleaned.csv"))
+
+    centroids, radii = np.array([[0.9617, -0.9570], [-0.8736, 0.8287]]), np.array([2.0999, 4.1379])
+    distances = np.linalg.norm(rows[["x1", "x2"]] - centroids[rows["class"]], axis=1)
+    beyond = (rows["split"] == "test") & (distances > radii[rows["class"]])
+    assert (rows["outlier"] == "yes").equals(beyond | rows["removed_in_pass"].notna())
+    assert f"11 pruned in training, and {beyond.sum()} held out" in message
+    kept = rows.loc[rows["outlier"] == "no", ["x1", "x2", "class"]]
+    assert cleaned.equals(kept.reset_index(drop=True))
+
+
+@pytest.mark.parametrize("method", ["boost", "forest", "tree"])
+def test_predictions_and_curves_agree_with_the_trace(method, tmp_path):
+    chosen = job(method, "wine")
+    export(chosen, "rows", tmp_path / "rows.csv")
+    export(chosen, "curves", tmp_path / "curves.csv")
+    rows, curves = (pd.read_csv(tmp_path / name) for name in ("rows.csv", "curves.csv"))
+    test = rows[rows["split"] == "test"]
+    accuracy = curves.set_index(curves.columns[0]).loc[chosen.step, "test_accuracy"]
+    assert (test["class"] == test["prediction"]).mean() == pytest.approx(accuracy)
+    if method == "boost":
+        assert rows["final_weight"].sum() == pytest.approx(1)
+
+
+def test_the_input_table_is_never_overwritten(tmp_path):
+    text = "x,kind\n1,a\n2,a\n7,b\n8,b\n"
+    chosen = job("prune", source_of(tmp_path / "in.csv", text))
+    (tmp_path / "below").mkdir()
+    with pytest.raises(InputError, match="input table"):
+        export(chosen, "cleaned", tmp_path / "below" / ".." / "in.csv")
+    assert (tmp_path / "in.csv").read_text() == text

@@ -1,0 +1,76 @@
+import pytest
+
+from guiapp.figures.captions import caption
+from guiapp.figures.frame import Axis, ticks
+from guiapp.figures.stories import tell
+from guiapp.figures.summary import uneven_spreads
+from guiapp.figures.words import measurement, number
+from tests.helpers import table_source, traced
+
+
+def one_class(values):
+    return table_source(x=[*values, 50.0, 51.0], y=["a"] * len(values) + ["b", "b"])
+
+
+def test_pruning_captions_hold_the_real_numbers():
+    trace = traced("prune")
+    assert caption(trace, 2).startswith("Pass 2 removed 4 rows of class 0 beyond radius 2.43.")
+    assert "0.924 (194/210) pruned and 0.914 (192/210) plain; one split cannot" in caption(trace, 3)
+
+
+@pytest.mark.parametrize(
+    ("data", "settings", "words"),
+    [
+        ("iris", {}, "Try a lower sigma, or the box"),
+        ("digits", {"rule": "box"}, "trims the class"),
+        ("iris", {"optimize": False}, "Pruning is off"),
+        (one_class([0, 2]), {"sigma": 0.9}, "would empty class a and class b"),
+        (one_class([0] * 9 + [1000]), {}, "sigma² + 1 = 10 rows, and class a has 10"),
+        (one_class([0] * 8 + [1, 1000]), {"rule": "ellipse"}, "the quantile + 1 = 10 rows"),
+    ],
+)
+def test_the_caption_explains_an_odd_pruning(data, settings, words):
+    trace = traced("prune", data, test_size=0.0, **settings)
+    assert words in caption(trace, trace.last_step)
+    assert "Training accuracy" in caption(trace, trace.last_step)
+
+
+def test_boosting_does_the_arithmetic():
+    trace = traced("boost", "noisy-blobs", rounds=2)
+    assert "ln((1 − 0.106) / 0.106) = 2.13" in caption(trace, 1)
+    assert "exp(alpha) = 8.42" in caption(trace, 1)
+    position = trace.suspects(2).positions[0]
+    story = trace.story(position, lambda _: None)
+    assert "wrong, so its weight becomes 0.00204 × 8.42 ÷ 1.79 = 0.00962" in tell(
+        trace, story, position, 1
+    )
+
+
+def test_a_threshold_is_in_the_users_units():
+    times = table_source(time=[1.7e9 + second for second in range(4)], y=list("aabb"))
+    text = caption(traced("boost", times, test_size=0.0, standardize=True), 1)
+    assert "time ≤ 1,700,000,001.5" in text
+    assert "decides alone" in text
+
+
+def test_standardizing_is_suggested_only_where_it_matters():
+    assert "proline" in uneven_spreads(traced("prune", "wine"))
+    for trace in (
+        traced("prune", "wine", standardize=True),
+        traced("prune", "digits"),
+        traced("tree", "wine"),
+    ):
+        assert uneven_spreads(trace) is None
+
+
+def test_numbers_read_well():
+    assert [number(each) for each in (2.4333, -0.00962, 123456.7, 3e-9)] == [
+        "2.43",
+        "−0.00962",
+        "123,457",
+        "3e−09",
+    ]
+    assert measurement(2.449999988, 1.7) == "2.45"
+    assert [label for _, label in ticks(Axis(-0.01, 0.11), 3)] == ["0.00", "0.05", "0.10"]
+    times = Axis(1.7e9, 1.7e9 + 40, "t")
+    assert (times.title, ticks(times, 2)[1]) == ("t − 1,700,000,000", (1.7e9 + 20, "20"))

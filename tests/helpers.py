@@ -1,0 +1,38 @@
+"""Short ways to make experiments."""
+
+import pandas as pd
+
+from guiapp.data.examples import EXAMPLES
+from guiapp.data.options import ColumnOptions
+from guiapp.data.roles import choose_roles
+from guiapp.data.table import Table
+from guiapp.experiment.running import run
+from guiapp.experiment.source import Source
+from guiapp.experiment.state import Experiment
+from guiapp.export.job import Job
+from guiapp.export.options import ExportOptions
+
+
+def table_source(**columns):
+    """The last column is the class, and the others are features."""
+    table = Table("table", pd.DataFrame(columns))
+    *features, target = columns
+    return Source(table, choose_roles(table, ColumnOptions(target, ",".join(features))))
+
+
+def experiment(method, data=None, **settings):
+    source = Source(EXAMPLES[data]) if isinstance(data, str) else data
+    return Experiment(method, source).changed(**settings)
+
+
+def traced(method, data=None, **settings):
+    return run(experiment(method, data, **settings))
+
+
+def job(method, data=None, step=None, **settings):
+    options = ExportOptions.take({"width": 960, "height": 540} | settings)
+    chosen = experiment(
+        method, data, **{k: v for k, v in settings.items() if k not in vars(options)}
+    )
+    trace = run(chosen)
+    return Job(chosen, trace, trace.result_step if step is None else step, options)
