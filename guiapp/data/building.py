@@ -116,7 +116,7 @@ def _classes(target: Column, rows: Rows) -> tuple[tuple[str, ...], Ints]:
             "Choose another class column (--target), or group its values."
         )
     classes, y = _categories(target, rows)
-    if count == 1:
+    if len(classes) == 1:
         raise InputError(
             f"Every usable row has the one class {quoted(classes[0])} in {name}, so there is "
             "nothing to tell apart. Add a second class, or choose another column (--target)."

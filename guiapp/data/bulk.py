@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from guiapp.data import cells
-from guiapp.data.grid import Block, Piece, as_numbers, block_of
+from guiapp.data.grid import Block, Piece, as_numbers, block_of, texts
 from guiapp.data.separator import character_of, split_rows
 
 
@@ -31,7 +31,10 @@ class BulkParser:
             block = self._read(path, types, encoding=encoding, skiprows=skip, compression=None)
         except ValueError:
             return None
-        if len(block) != len(self.head) or _has_rows_of_gaps(block) or _may_have_lost_digits(block):
+        if len(block) != len(self.head) or _has_rows_of_gaps(block) or self._lost_digits(block):
+            return None
+        # Skipping spaces is slow, but without that a quote that follows one is left in the cell.
+        if any(cell.startswith('"') for cell in texts(block)):
             return None
         return [_as_in_head(piece, top) for piece, top in zip(block, self.head, strict=True)]
 
@@ -42,17 +45,26 @@ class BulkParser:
                 # pandas cannot tell bare separators, which are no row, from a row of NA.
                 bare = rf'(?m)^(?:[ {re.escape(character_of(self.separator))}]|"")+$'
                 block = self._read_text(re.sub(bare, "", text))
-            if not _may_have_lost_digits(block):
+            if not self._lost_digits(block):
                 return block
         except (pd.errors.ParserError, OverflowError):
             pass
         return block_of(split_rows(text, self.separator), len(self.head))
 
+    def _lost_digits(self, block: Block) -> bool:
+        """Whether a column that began with integers now has some that a float rounds off."""
+        return any(
+            (np.abs(piece) >= cells.LARGEST_EXACT).any()
+            for piece, top in zip(block, self.head, strict=True)
+            if piece.dtype.kind == "f" and top is not None and not (np.floor(top) < top).any()
+        )
+
     def _read_text(self, text: str) -> Block:
         # A first row of zeros fixes the width, and keeps pandas from reading True as a Boolean.
         zeros = character_of(self.separator).join("0" * len(self.head)) + "\n"
         types = {i: "object" for i, top in enumerate(self.head) if top is None}
-        block = self._read(io.BytesIO((zeros + text).encode()), types, low_memory=False)
+        source = io.BytesIO((zeros + text).encode())
+        block = self._read(source, types, skipinitialspace=True, low_memory=False)
         return [piece[1:] for piece in block]
 
     def _read(self, source: Path | io.BytesIO, types: dict[int, Any], **settings: Any) -> Block:
@@ -65,7 +77,6 @@ class BulkParser:
             decimal=self.decimal or "\x01",
             na_values=list(cells.MISSING),
             keep_default_na=False,
-            skipinitialspace=True,
             **settings,
         )
         return [_tidied(column) for _, column in frame.items()]
@@ -80,7 +91,8 @@ def _tidied(column: "pd.Series") -> Piece:
         codes, distinct = pd.factorize(column)
     tidy = pd.Series([*(cells.tidy(str(cell)) for cell in distinct), ""], dtype=object)
     merged, words = pd.factorize(tidy)
-    return pd.Categorical.from_codes(merged.astype(np.int32)[codes], words, validate=False)
+    narrow = merged.astype(np.min_scalar_type(-len(words)))
+    return pd.Categorical.from_codes(narrow.take(codes), words, validate=False)
 
 
 def _as_in_head(piece: Piece, top: Piece | None) -> Piece:
@@ -98,8 +110,3 @@ def _has_rows_of_gaps(block: Block) -> bool:
         if not gaps.any():
             return False
     return True
-
-
-def _may_have_lost_digits(block: Block) -> bool:
-    floats = (piece for piece in block if piece.dtype.kind == "f" and len(piece))
-    return any(cells.LARGEST_EXACT <= np.fmax.reduce(piece) < np.inf for piece in floats)

@@ -35,7 +35,7 @@ def tidy(cell: str) -> str:
     if not cell.isascii():
         cell = re.sub("[\u00a0\u2009\u202f]", " ", unicodedata.normalize("NFC", cell))
         cell = cell.strip("\u200b\ufeff")
-    return cell.strip()
+    return cell.replace("\0", "").strip()
 
 
 def is_missing(cell: str) -> bool:

@@ -85,7 +85,7 @@ class Column:
         codes, counts = np.unique(sample[sample >= 0], return_counts=True)
         words = counts[[not looks_numeric(self.values[code]) for code in codes]]
         share = words.sum() / max(counts.sum(), 1)
-        return bool(share <= 0.05 or (share < 0.5 and len(words) <= 5))
+        return bool(share <= 0.05 or (share <= 0.5 and len(words) <= 5))
 
     @cached_property
     def numbers(self) -> Floats:

@@ -52,19 +52,17 @@ def read_delimited(
 
     report(0)
     parser = BulkParser.following(first, separator, decimal)
-    simple = (
-        layout.start <= 1 and stream.newlines in ("\n", "\r\n") and _repeats_words(first, parser)
-    )
-    at_once = size <= AT_ONCE and simple
+    regular = layout.start <= 1 and stream.newlines in ("\n", "\r\n")
+    at_once = size <= AT_ONCE and regular and _repeats_words(first, parser)
     if path and at_once and (whole := parser.parse_file(path, options.encoding, layout.start)):
         grid.add(whole)
-        return grid.table(name, options, report)
-    grid.add(first)
-    done = len(head)
-    for length, block in _parse_ahead(parser.parse, stream):
-        grid.add(block)
-        done += length
-        report(min(done / size, 1))
+    else:
+        grid.add(first)
+        done = len(head)
+        for length, block in _parse_ahead(parser.parse, stream):
+            grid.add(block)
+            done += length
+            report(min(done / size, 1))
     return grid.table(name, options, report)
 
 
@@ -76,10 +74,10 @@ def _repeats_words(head: Block, parser: BulkParser) -> bool:
 
 def _read_lines(stream: TextIO, length: int, fewest: int = 0) -> str:
     """Whole rows, of at least `length` characters in all unless the text ends."""
-    parts = [stream.read(length)]
-    parts += [_read_line(stream)]
-    if fewest:
-        parts += [_read_line(stream) for _ in range(fewest - parts[0].count("\n"))]
+    parts = [stream.read(length), _read_line(stream)]
+    for _ in range(fewest and fewest - parts[0].count("\n")):
+        if sum(map(len, parts)) < LONGEST_LINE:
+            parts.append(_read_line(stream))
     # An odd count means a line break inside quotes or, if it never evens out, an inch mark.
     quotes = sum(part.count('"') for part in parts if '"' in part)
     for _ in range(HEAD_LINES):

@@ -24,7 +24,8 @@ Report = Callable[[float], None]
 Piece = NDArray[Any] | pd.Categorical
 Block = list[Piece]  # a stretch of rows, with a piece for each column
 
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|(sum|suma|summe|razem|average|mean):?", re.IGNORECASE)
+# How a row of totals starts, or the end of a code fence that was copied with the table.
+_FOOTER = re.compile(r"(?i)((grand )?totals?|sum|suma|summe|razem|average|mean):?|```")
 
 
 def block_of(rows: Sequence[Sequence[object]], width: int) -> Block:
@@ -59,7 +60,7 @@ class Grid:
     def table(self, name: str, options: ReadOptions, report: Report) -> Table:
         if not self._rows:
             raise InputError("The table has column names but no rows. Add a row for each example.")
-        notes = self._layout.notes + self._drop_total()
+        notes = self._layout.notes + self._drop_footer()
         decimal = options.decimal or self._decimal(options.separator, report)
 
         columns = {}
@@ -80,11 +81,11 @@ class Grid:
             notes=notes,
         )
 
-    def _drop_total(self) -> tuple[str, ...]:
+    def _drop_footer(self) -> tuple[str, ...]:
         last = self._blocks[-1]
         piece = next((piece for piece in last if piece[-1] != ""), last[0])
         word = piece[-1]
-        if not isinstance(word, str) or not _TOTAL.fullmatch(word):
+        if not isinstance(word, str) or not _FOOTER.fullmatch(word):
             return ()
         if self._rows < 3 or word in piece[:-1]:
             return ()
@@ -141,7 +142,8 @@ def _joined(pieces: list[Piece]) -> NDArray[Any]:
 def _factorized(piece: Piece) -> tuple[Ints, list[Any]]:
     if isinstance(piece, pd.Categorical):
         # Slicing off a row of totals leaves its cells among the categories.
-        used = np.bincount(piece.codes, minlength=len(piece.categories)) > 0
+        used = np.zeros(len(piece.categories), bool)
+        used[piece.codes] = True
         codes = piece.codes if used[: used.sum()].all() else (np.cumsum(used) - 1)[piece.codes]
         return codes, piece.categories[used].tolist()
     codes, distinct = pd.factorize(piece, use_na_sentinel=False)
@@ -177,4 +179,4 @@ def _as_text(piece: Piece, decimal: str) -> Piece:
         return np.nan if cells.is_missing(cell) else cell
 
     codes, distinct = _factorized(piece)
-    return np.array([text(cell) for cell in distinct], object)[codes]
+    return np.array([text(cell) for cell in distinct], object).take(codes)

@@ -40,9 +40,9 @@ def find_layout(rows: list[Row], header_row: int | None, spaced: bool = False) -
         check_columns(len(rows[0]))
         return Layout(rows[0], 1, 3, orange.flagged_roles(rows[2]))
 
-    body = _Body(rows[header_row or 0 :])
     if header_row is None:
-        header_row = _find_header(rows, body)
+        header_row = _find_header(rows, _Body(rows))
+    body = _Body(rows[header_row:])
     if not header_row:
         start = next((i for i, row in enumerate(rows) if not body.is_title(row)), 0)
         return Layout([""] * body.width, 0, start, notes=_skipped(rows[:start], "above the data"))

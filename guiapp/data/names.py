@@ -11,7 +11,7 @@ LIKELY_CLASS = (
     frozenset({"y", "species", "gatunek", "variety", "outcome", "diagnosis", "survived"}),
     frozenset({"category", "kategoria", "type", "kind", "group", "result", "decision"}),
 )
-COUNTERS = frozenset({"", "no", "nr", "lp", "l p", "index", "idx", "row", "rownames", "unnamed 0"})
+COUNTERS = frozenset({"lp", "l p", "index", "idx", "row", "rownames", "unnamed 0"})
 
 
 def words(name: str) -> list[str]:
@@ -25,6 +25,11 @@ def key(name: str) -> str:
 
 def is_class_name(name: str) -> bool:
     return key(name) in CERTAIN_CLASS | LIKELY_CLASS[0]
+
+
+def is_counter_name(name: str) -> bool:
+    ending = key(name).rpartition(" ")[2]
+    return name == "#" or key(name) in COUNTERS or ending in ("number", "code", "no", "nr")
 
 
 def folded(name: str) -> str:

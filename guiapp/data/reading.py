@@ -20,7 +20,7 @@ from guiapp.data.workbook import SIGNATURES, read_workbook
 from guiapp.errors import InputError
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".tab", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1252")
 ENCODING_SAMPLE = 4_000_000
 
 
@@ -84,7 +84,7 @@ def _detect_encoding(start: bytes) -> str:
             "The file is neither text nor a workbook. Save the table as .csv or .xlsx "
             "or, if it is text, choose its encoding (--encoding)."
         )
-    return found["encoding"]
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
 
 def _read_text(

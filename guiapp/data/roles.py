@@ -172,7 +172,7 @@ def _is_id(column: Column, first: bool) -> bool:
     if "id" in words[:1] + words[-1:]:
         return True
     unnamed = first and names.is_made_up(column.name)
-    counter = " ".join(words) in names.COUNTERS or words[-1] in ("number", "code", "no", "nr")
+    counter = names.is_counter_name(column.name)
     if column.has_few_values and column.distinct < 0.9 * column.filled:
         return False
     values = column.numbers[~column.gaps]

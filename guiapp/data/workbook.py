@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -81,8 +82,12 @@ def _opened(path: Path) -> Iterator[CalamineWorkbook]:
             damage = CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError
             if not isinstance(error, damage) and type(error).__name__ != "PanicException":
                 raise
+            if "cell limit" in str(error).lower():
+                raise InputError(
+                    "The sheet spans too many cells. Delete those that lie far from the table."
+                ) from None
             raise InputError(
-                f"The file is damaged, too large or not a workbook ({quoted(str(error))}). "
+                f"The file is damaged or not a workbook ({quoted(str(error))}). "
                 "Unpack it if it is an archive, or save the table again as .xlsx or .csv."
             ) from None
 
@@ -94,19 +99,20 @@ def _sheet_names(book: CalamineWorkbook) -> tuple[str, ...]:
 def _choose_sheet(
     book: CalamineWorkbook, sheets: tuple[str, ...], wanted: str | None
 ) -> CalamineSheet:
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     if not sheets:
         raise InputError("The workbook has no sheet of cells. Choose one with a table in it.")
     if wanted is not None:
         if (position := find_name(sheets, wanted)) is None:
             raise InputError(f"There is no sheet {quoted(wanted)}. The sheets: {listed(sheets)}.")
-        return book.get_sheet_by_name(sheets[position])
+        return load(sheets[position])
     # A cover sheet has a few lines of text, and no table.
     for each in book.sheets_metadata:
         if each.name in sheets and each.visible == SheetVisibleEnum.Visible:
-            sheet = book.get_sheet_by_name(each.name)
+            sheet = load(each.name)
             if sheet.width > 1 and sheet.height > 2:
                 return sheet
-    return book.get_sheet_by_name(sheets[0])
+    return load(sheets[0])
 
 
 def _cell(value: object) -> str | float:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QHBoxLayout,
+    QRadioButton,
     QVBoxLayout,
     QWidget,
 )
@@ -96,17 +97,19 @@ class ImportDialog(QDialog):
         described(self.target, "Class column", "The column that the methods learn to predict.")
         self._selection = plain_label()
         self.role_buttons = {
-            role: button(role.capitalize(), tip, partial(self._give_to_selected, role))
+            role: described(QRadioButton(role.capitalize()), f"Use as {role}", tip)
             for role, tip in _ROLE_TIPS.items()
         }
-        for each in self.role_buttons.values():
-            each.setCheckable(True)
-            each.setAutoDefault(False)
+        for role, each in self.role_buttons.items():
+            # None is on while the selected columns differ in role.
+            each.setAutoExclusive(False)
+            each.clicked.connect(partial(self._give_to_selected, role))
 
         self.problem = plain_label(wrap=True)
         self.problem.setStyleSheet(_PROBLEM_STYLE)
         self.headline, self.notes = plain_label(wrap=True, bold=True), plain_label(wrap=True)
-        self.fill = QCheckBox("Fill gaps with the training median", checked=fill)
+        self.fill = QCheckBox("Fill gaps with the training median")
+        self.fill.setChecked(fill)
         described(self.fill, "Fill gaps", "Keep the rows that have a gap in a feature.")
         self.list_dropped = QCheckBox("List the dropped rows")
         described(self.list_dropped, "List the dropped rows", "Show only those rows above.")
@@ -202,7 +205,7 @@ class ImportDialog(QDialog):
         self._give(Role.CLASS, [position])
         self.preview.scrollTo(self.preview.content.index(self.preview.rowAt(0), position))
 
-    def _give_to_selected(self, role: Role) -> None:
+    def _give_to_selected(self, role: Role, checked: bool = False) -> None:
         self._give(role, self.preview.selected_positions())
 
     def _give(self, role: Role, positions: list[int]) -> None:

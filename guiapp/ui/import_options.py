@@ -50,7 +50,9 @@ class OptionsBar(QWidget):
         super().__init__()
         self.options, self._pasted = options, pasted
         self.boxes = {name: self._box(name) for name in _CHOICES}
-        self.header_row = QSpinBox(maximum=1000, specialValueText="None", keyboardTracking=False)
+        self.header_row = QSpinBox(maximum=1000)
+        self.header_row.setSpecialValueText("None")
+        self.header_row.setKeyboardTracking(False)
         self.header_row.setValue(1)
         self.header_row.valueChanged.connect(partial(self._change, "header_row"))
 

@@ -134,8 +134,10 @@ class Preview(QTableView):
         for position in range(len(roles)):
             heading = self.content.headerData(position, Qt.Orientation.Horizontal).split("\n")
             cells = (self.content.text(line, position)[:WIDEST_COLUMN] for line in lines)
-            widest = max(map(metrics.horizontalAdvance, [*heading, *cells, "feature: one-hot"]))
-            self.setColumnWidth(position, widest + 14)
+            is_text = loaded and not loaded.table.columns[position].is_numeric
+            longest_role = "feature: one-hot" if is_text else "ignored"
+            widest = max(map(metrics.horizontalAdvance, [*heading, *cells, longest_role]))
+            self.setColumnWidth(position, widest + 18)
 
     def selected_positions(self) -> list[int]:
         # Asking for selectedColumns() would visit every cell.

@@ -87,7 +87,7 @@ def load(
 def judge(table: Table, roles: Sequence[Role], fill: bool) -> Verdict:
     if Role.CLASS not in roles:
         candidates = class_candidates(table)
-        hint = f"It could be {listed(candidates)}." if candidates else "None looks like one."
+        hint = f"Candidates: {listed(candidates)}." if candidates else "None looks like one."
         return Verdict(f"Which column is the class? {hint} Choose it under “Class column”.")
     try:
         dataset = build_dataset(table, roles, fill)
