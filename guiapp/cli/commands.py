@@ -28,6 +28,8 @@ def run_command(
     if opened.method != command:
         opened = opened.changed(method=command, step=None, zoom=None)
     experiment = opened.asked(**values)
+    for note in getattr(experiment.source.origin, "notes", ()):
+        print(note, file=sys.stderr if as_json else sys.stdout)
     _check_axes(experiment)
     with _progress("Fitting") as show:
         trace = run(experiment, lambda progress: show(progress.fraction))

@@ -40,6 +40,12 @@ class Experiment:
         return self.source, self.source.resolve(self.preparation), self.settings
 
     @property
+    def rows_identity(self) -> object:
+        """Equal for two experiments in which a row number means the same row."""
+        source, preparation, _ = self.recipe
+        return source.origin, preparation.samples, preparation.noise
+
+    @property
     def axes(self) -> tuple[str | None, str | None, bool | None]:
         return self.view.x_axis, self.view.y_axis, self.view.components
 

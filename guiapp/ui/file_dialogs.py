@@ -5,9 +5,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from guiapp.data.reading import SUFFIXES
+from guiapp.experiment.saved import SUFFIX
 from guiapp.ui.shell import remembered
 
-_OPENABLE = "*.csv *.tsv *.txt *.data *.xlsx *.xlsm *.xls *.ods *.arff *.tab *.guiapp"
+_OPENABLE = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, SUFFIX))
 _RECENT = 8
 
 

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import (
     QComboBox,
     QCompleter,
     QFormLayout,
+    QLabel,
     QWidget,
 )
 
 from guiapp.errors import InputError
 from guiapp.setting import Spec
-from guiapp.ui.widgets import Slider, described, in_a_row
+from guiapp.ui.widgets import Slider, described
 
 Edit = Callable[[Any], None]
 
@@ -94,8 +95,7 @@ class Form(QWidget):
         self.controls: dict[str, Any] = {}
         self._specs = specs
         self._values: dict[str, Any] = {}
-        self._rows: dict[str, QWidget] = {}
-        self._sliders: dict[str, Slider] = {}
+        self.sliders: dict[str, Slider] = {}
         self.rows = QFormLayout(self)
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setVerticalSpacing(4)
@@ -116,18 +116,21 @@ class Form(QWidget):
         else:
             control = self._choice(spec, typed)
         tip = f"{spec.help} It takes {spec.allowed}." if spec.limits else spec.help
-        self.controls[name] = self._rows[name] = self._tamed(described(control, spec.label, tip))
-        if spec.slider:
-            self._sliders[name] = slider = self._tamed(
-                described(Slider(), f"{spec.label} slider", tip)
-            )
-            slider.setRange(*(round(end / spec.step) for end in spec.slider))
-            slider.valueChanged.connect(lambda ticks: typed(_written(ticks * spec.step)))
-            self._rows[name] = in_a_row(slider, control, stretch=slider)
+        self.controls[name] = self._tamed(described(control, spec.label, tip))
         if spec.is_switch:
             self.rows.addRow(control)
         else:
-            self.rows.addRow(spec.label, self._rows[name])
+            self.rows.addRow(spec.label, control)
+        if spec.slider:
+            slider = self._tamed(described(Slider(), f"{spec.label} slider", tip))
+            slider.setRange(*(round(end / spec.step) for end in spec.slider))
+            slider.valueChanged.connect(lambda ticks: typed(_written(ticks * spec.step)))
+            self.sliders[name] = slider
+            self.rows.addRow(slider)
+
+    def set_label_width(self, width: int) -> None:
+        for label in self.findChildren(QLabel):
+            label.setMinimumWidth(width)
 
     def _choice(self, spec: Spec, typed: Edit) -> ChoiceBox:
         box = ChoiceBox()
@@ -167,13 +170,14 @@ class Form(QWidget):
 
     def show_values(self, values: Mapping[str, Any]) -> None:
         """Settings that are not among them are hidden."""
-        for name, row in self._rows.items():
-            if self.rows.isRowVisible(row) != (name in values):
-                self.rows.setRowVisible(row, name in values)
+        for name, control in self.controls.items():
+            for row in filter(None, (control, self.sliders.get(name))):
+                if self.rows.isRowVisible(row) != (name in values):
+                    self.rows.setRowVisible(row, name in values)
             if name in values:
                 # Text that is being typed stays, unless the setting has changed meanwhile.
                 same, self._values[name] = self._values.get(name) == values[name], values[name]
-                if not (same and self.controls[name].hasFocus()) or self._specs[name].is_switch:
+                if not (same and control.hasFocus()) or self._specs[name].is_switch:
                     self._show(name)
 
     def _show(self, name: str) -> None:
@@ -182,6 +186,6 @@ class Form(QWidget):
             control.setChecked(bool(value))
         else:
             control.show_value(value)
-        if slider := self._sliders.get(name):
+        if slider := self.sliders.get(name):
             with QSignalBlocker(slider):
                 slider.setValue(round((value or 0) / self._specs[name].step))

@@ -180,7 +180,6 @@ class PaintBar(QWidget):
         self._awaiting_picture = False
         if (sketch := self.sketch) and sketch is not self._sent:
             self._sent, self._source = sketch, Source(sketch.table(), ROLES, painted=True)
-            self._stage.row = None  # row numbers shift when points are erased
             self._session.set(self._session.experiment.changed(picked=self._source), keep_zoom=True)
             self._awaiting_picture = True
 

@@ -102,6 +102,11 @@ class Session(QObject):
             self.picture_changed.emit()
         self._refresh()
 
+    def forget_picture(self) -> None:
+        if self.shown:
+            self.tab.result = self.tab.shown = None
+            self.picture_changed.emit()
+
     def snapshot(self) -> Experiment:
         return replace(self.experiment, step=self.tab.step, zoom=self.tab.zoom)
 

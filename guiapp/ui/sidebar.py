@@ -47,12 +47,19 @@ class Sidebar(QScrollArea):
         self._heading("Split")
         self.split = self._form({name: Preparation.specs()[name] for name in _SPLIT})
         self._layout.addStretch()
+        self.refit()
         session.changed.connect(self._refresh)
         session.picture_changed.connect(self._refresh)
         self._refresh()
 
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance("n" * 26) + 30, 100)
+
+    def refit(self) -> None:
+        """Lines up the controls of all the forms, at the current text size."""
+        for form in self.findChildren(Form):
+            form.set_label_width(self.fontMetrics().horizontalAdvance("Pruning alpha "))
+        self.updateGeometry()
 
     def _heading(self, text: str) -> None:
         self._layout.addSpacing(7)
@@ -166,6 +173,8 @@ class Sidebar(QScrollArea):
 
         values = {name: value for name, value in asdict(preparation).items() if value is not None}
         self.recipe.show_values(values)
+        if getattr(settings, "mode", None) == "folds":
+            del values["test_size"]  # the folds use every row
         self.split.show_values(values)
         titles = tuple(each.title for each in METHODS.values() if each.tab == settings.tab)
         self.method.offer(titles)

@@ -28,7 +28,7 @@ class Stage(QObject):
         super().__init__(parent)
         self._session, self._appearance = session, appearance
         self.player, self.canvas = Player(self), Canvas(appearance.theme)
-        self.row: int | None = None  # the selected row's number, the same in every tab
+        self._selection: tuple[object, int] | None = None  # which data, and which row number in it
         self.sketch: Sketch | None = None  # while painting
         self._unfitted = ""  # why the sketch is shown with no model
         self._tab = session.tab
@@ -53,6 +53,8 @@ class Stage(QObject):
 
     def show_unfitted(self, reason: str) -> None:
         """With a reason, shows the sketch's points alone."""
+        if reason:
+            self._session.forget_picture()
         self._unfitted = reason
         self._load()
 
@@ -115,7 +117,7 @@ class Stage(QObject):
 
     def _remember_step(self) -> None:
         shown, step = self._session.shown, self.player.step
-        if shown and not self._unfitted:
+        if shown:
             # The last pass stays the last pass when a new setting changes their number.
             self._session.tab.step = None if step == shown.trace.opening_step else step
 
@@ -128,16 +130,16 @@ class Stage(QObject):
     def position(self) -> int | None:
         """The selected row's, in the trace on screen."""
         shown = self._session.shown
-        if not shown or self.row is None or self._unfitted:
+        if not (shown and self._selection and self._selection[0] == shown.experiment.rows_identity):
             return None
-        return shown.trace.split.position_of(self.row)
+        return shown.trace.split.position_of(self._selection[1])
 
     def select_position(self, position: int | None) -> None:
         shown = self._session.shown
-        if position is None or not shown or self._unfitted:
-            self.row = None
-        else:
-            self.row = int(shown.trace.split.row_numbers[position])
+        self._selection = None
+        if shown and position is not None:
+            row = int(shown.trace.split.row_numbers[position])
+            self._selection = shown.experiment.rows_identity, row
         self._mark_selection()
         self.selection_changed.emit()
 
@@ -152,6 +154,6 @@ class Stage(QObject):
     def job(self) -> Job | None:
         """An export of what is on screen."""
         shown = self._session.shown
-        if not shown or self._unfitted:
+        if not shown:
             return None
         return Job(replace(shown.experiment, zoom=self.canvas.zoom), shown.trace, self.player.step)

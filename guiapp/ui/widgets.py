@@ -82,6 +82,7 @@ class Activity(QWidget):
         self._delay.timeout.connect(self.show)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 0, 8, 0)
+        layout.addStretch()
         layout.addWidget(self._label)
         layout.addWidget(self._bar)
         if lane:

@@ -117,7 +117,7 @@ class Workbench(QWidget):
         self.transport.export_asked.connect(self.exporter.open_dialog)
         self.stage.canvas.picked.connect(self._on_pick)
         documents.opened.connect(lambda: self.stage.select_position(None))
-        self.appearance.changed.connect(sidebar.updateGeometry)
+        self.appearance.changed.connect(sidebar.refit)
         problems = sidebar.refused, self.paint.refused, self.inspector.lane.failed
         for signal in *problems, documents.failed, self.exporter.failed:
             signal.connect(self.banner.report)

@@ -1,6 +1,7 @@
 """The charts under the centroid maps."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -13,11 +14,12 @@ from guiapp.figures.lettering import width_of
 from guiapp.figures.maps import Cloud
 from guiapp.figures.panel import Moment, Plot, StepPlot
 from guiapp.figures.pen import Pen
-from guiapp.figures.theme import DASHED, Mark, Stroke, Theme, faded
+from guiapp.figures.theme import DASHED, Mark, Stroke, Theme, faded, rgba
 from guiapp.figures.words import capital, number
 
 # A pass's transition. Until the first of these, the rows outside are only ringed.
 FADE, GLIDE, TIGHTEN = (0.25, 0.48), (0.5, 0.76), (0.76, 1.0)
+INITIAL = Mark("o", 9, rgba("#000000"), rgba("#ffffff"))
 
 
 def so_far(values: Floats, step: float) -> Floats:
@@ -34,10 +36,11 @@ def centroid_size(size: float, classes: int) -> float:
     return size * min(1, math.pow(6 / classes, 0.3))
 
 
-def draw_path(pen: Pen, paths: Floats, size: float) -> None:
-    """Each class's centroid at the end of its way through (steps, 2, classes)."""
+def draw_path(pen: Pen, paths: Floats, size: float, codes: Iterable[int]) -> None:
+    """These classes' centroids, at the end of their way through (steps, 2, classes)."""
     theme, size = pen.theme, centroid_size(size, paths.shape[2])
-    for code, (x, y) in enumerate(paths.T):
+    for code in codes:
+        x, y = paths.T[code]
         if len(x) > 1:
             pen.line(x, y, Stroke(theme.ink, 1.4))
         mark = theme.mark(code, size, 1)
@@ -132,13 +135,13 @@ class PathPlot(Plot):
         self.plane, self._shifts = cloud.plane, paths - paths[0]
         if self.plane.is_strip:
             self._shifts[:, 1] = paths[:, 1]
-        self._moved = (paths != paths[0]).any()
+        self._moved = np.flatnonzero((paths != paths[0]).any(axis=(0, 1))).tolist()
 
     def title(self, step: int) -> str:
         return "Centroid paths, magnified"
 
     def keys(self, step: int) -> list[Key]:
-        return [Key("shift from the start, by pass" if self._moved else "no centroid moves")]
+        return [Key("start", INITIAL), Key("shift by pass" if self._moved else "no centroid moves")]
 
     def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
         extent, axes = self.plane.extent, []
@@ -156,9 +159,12 @@ class PathPlot(Plot):
 
     def draw_step(self, pen: Pen, moment: Moment) -> None:
         paths = so_far(self._shifts, max(moment.step - 1 + moment.phase(*GLIDE), 0))
-        for code, (x, y) in enumerate(paths.T):
-            pen.marks(x, y, self.theme.mark(code, 6, 1))
-        draw_path(pen, paths, size=11)
+        for code in self._moved:
+            x, y = paths.T[code]
+            pen.marks(x, y, self.theme.mark(code, 7, 1))
+        x, y = paths[0]
+        pen.marks(x, y, INITIAL._replace(size=9))
+        draw_path(pen, paths, 11, self._moved)
         if self._moved:
             self._number_passes(pen, paths[: moment.step + (moment.progress >= GLIDE[1])])
 

@@ -17,6 +17,7 @@ from guiapp.figures.pen import Pen
 from guiapp.figures.scene import Scene, row
 from guiapp.figures.scenes.centroid_charts import (
     GLIDE,
+    INITIAL,
     TIGHTEN,
     DistancePlot,
     PassAccuracy,
@@ -27,7 +28,7 @@ from guiapp.figures.scenes.centroid_charts import (
 )
 from guiapp.figures.scenes.centroid_rows import PrunedRows
 from guiapp.figures.scenes.centroid_shapes import Territories, outline, territories
-from guiapp.figures.theme import DASHED, Mark, Stroke, rgba
+from guiapp.figures.theme import DASHED, Mark, Stroke
 from guiapp.figures.words import count, percent
 from guiapp.models.boundary import ellipse_limit
 
@@ -115,7 +116,7 @@ class _CentroidMap(Map):
         size = centroid_size(size, self.paths.shape[2])
         for code, (x, y) in enumerate(self.paths[0].T):
             shape = self.theme.mark(code).shape
-            pen.marks(x, y, Mark(shape, size, rgba("#000000"), rgba("#ffffff"), size / 9))
+            pen.marks(x, y, INITIAL._replace(shape=shape, size=size, width=size / 9))
 
 
 class InitialMap(_CentroidMap):
@@ -125,7 +126,7 @@ class InitialMap(_CentroidMap):
         return "Initial centroids"
 
     def keys(self, step: int) -> list[Key]:
-        centroid = Key("centroid", Mark("o", 9, rgba("#000000"), rgba("#ffffff")))
+        centroid = Key("centroid", INITIAL)
         return [centroid, Key("decision boundary", self.before)][: 1 + self.plane.is_exact]
 
     def draw_still(self, pen: Pen) -> None:
@@ -174,7 +175,7 @@ class PruningMap(_CentroidMap):
         elif self.trace.settings.optimize:
             self._draw_boundaries(pen, before, step, moment.phase(*TIGHTEN))
         self.draw_initial(pen, 8)
-        draw_path(pen, so_far(self.paths, glide), size=13)
+        draw_path(pen, so_far(self.paths, glide), 13, range(self.paths.shape[2]))
 
     def _draw_boundaries(self, pen: Pen, before: int, step: int, share: float) -> None:
         for code in range(self.paths.shape[2]):

@@ -115,8 +115,7 @@ class MemberMap(Map):
         now = self.trace.rounds[moment.step - 1]
         if now.patches:
             draw_tree_regions(pen, now.patches, self.plane.features)
-        else:
-            self._draw_stump_split(pen, moment.step)
+        self._draw_stump_split(pen, moment.step)
         cloud.draw_unmarked(pen)
 
         codes = self.trace.split.y[now.rows]
@@ -151,7 +150,7 @@ class MemberMap(Map):
         return sizes
 
     def _draw_stump_split(self, pen: Pen, step: int) -> None:
-        """A stump that splits on an axis is shown truly, however many features there are."""
+        """Even if both sides say the same. On an axis it is true, whatever the other features."""
         tree, features = self.trace.tree(step), self.plane.features
         if tree.leaf_count == 2 and tree.feature[0] in features:
             threshold = self.trace.model.recoder_.in_user_units(tree.feature, tree.threshold)[0]

@@ -3,11 +3,12 @@
 from guiapp.data.sketch import Sketch
 from guiapp.figures.legend import Key
 from guiapp.figures.maps import Cloud, Map
+from guiapp.figures.panel import Panel
 from guiapp.figures.pen import Pen
 from guiapp.figures.scene import Scene, Slot
 from guiapp.figures.scenes.centroids import MAPS_FROM
 from guiapp.figures.scenes.tree import MAP_PLACE
-from guiapp.figures.theme import Theme
+from guiapp.figures.theme import Theme, faded
 
 _THIRDS = [(n / 3, (n + 1) / 3, MAPS_FROM, 1.0) for n in range(3)]
 _PLACES = {"Centroids": _THIRDS, "Ensembles": _THIRDS[:2], "Tree": [MAP_PLACE]}
@@ -16,7 +17,22 @@ _PLACES = {"Centroids": _THIRDS, "Ensembles": _THIRDS[:2], "Tree": [MAP_PLACE]}
 def sketch_scene(sketch: Sketch, tab: str, reason: str, theme: Theme) -> Scene:
     cloud = Cloud(sketch.plane(), theme, show_test=False)
     slots = [Slot(_Canvas(cloud), *place) for place in _PLACES.get(tab, _THIRDS)]
+    bottom = slots[0].bottom
+    slots.append(Slot(_Waiting(theme), slots[0].left, 1, 0, bottom))
     return Scene(slots, lambda _: cloud.keys(), lambda _: reason, last_step=0)
+
+
+class _Waiting(Panel):
+    name = "waiting"
+
+    def title(self, step: int) -> str:
+        return ""
+
+    def draw_still(self, pen: Pen) -> None:
+        box, theme = pen.box, self.theme
+        pen.rectangle((box.left, box.right, box.bottom, box.top), faded(theme.rule, 0.25))
+        x, y = pen.frame.x.value(0.5), pen.frame.y.value(0.5)
+        pen.text(x, y, "The charts appear once a model fits", colour=theme.muted, align=0.5)
 
 
 class _Canvas(Map):

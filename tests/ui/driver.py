@@ -1,0 +1,141 @@
+"""The real window, worked with key and mouse events."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
+
+from guiapp.ui.jobs import Lane
+from guiapp.ui.shell import Shell
+from guiapp.ui.workbench import Workbench
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def wait_until(condition, timeout=120):
+    deadline = time.monotonic() + timeout
+    while True:
+        QApplication.processEvents()
+        if condition():
+            return
+        assert time.monotonic() < deadline, "the window hangs"
+        time.sleep(0.001)
+
+
+class Driver:
+    def __init__(self, size=(1280, 720), **values):
+        self.shell = Shell()
+        self.shell.resize(*size)
+        self.bench = bench = Workbench(self.shell)
+        self.session, self.stage = bench.session, bench.stage
+        self.player, self.canvas = bench.stage.player, bench.stage.canvas
+        self.shell.show()
+        self.activate()
+        bench.documents.start(values)
+
+    def activate(self):
+        self.shell.activateWindow()
+        wait_until(self.shell.isActiveWindow)
+
+    def destroy(self):
+        if self.shell:
+            self.bench.stop()
+            self.shell.hide()
+            self.shell.deleteLater()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            self.shell = None
+
+    def settle(self):
+        lanes = self.shell.findChildren
+        wait_until(lambda: not any(lane.busy for lane in lanes(Lane)))
+        QApplication.processEvents()
+        return self
+
+    @property
+    def trace(self):
+        return self.session.shown.trace
+
+    @property
+    def caption(self):
+        return self.stage.caption.text()
+
+    @property
+    def messages(self):
+        return self.bench.banner.messages
+
+    def dialog(self):
+        (found,) = (each for each in self.shell.findChildren(QDialog) if each.isVisible())
+        found.activateWindow()
+        self.settle()
+        return found
+
+    def press(self, *keys):
+        """They go where a real key would: to the shortcuts, then to the focused widget."""
+        for key in keys:
+            if QApplication.activeModalWidget() is None and not self.shell.isActiveWindow():
+                self.activate()
+            chord = QKeySequence(key)[0]
+            window = QApplication.activeWindow().windowHandle()
+            QTest.keyClick(window, chord.key(), chord.keyboardModifiers())
+        return self
+
+    def control(self, name, within=None):
+        widgets = (within or self.shell).findChildren(QWidget)
+        return next(each for each in widgets if each.accessibleName() == name and each.isVisible())
+
+    def click(self, name):
+        control = self.control(name)
+        QTest.mouseClick(control, LEFT, pos=QPoint(8, control.height() // 2))
+        return self
+
+    def type(self, name, text, end="Return"):
+        self.control(name).setFocus()
+        QTest.keyClick(
+            QApplication.focusWidget(), Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier
+        )
+        QTest.keyClicks(QApplication.focusWidget(), str(text))
+        return self.press(end) if end else self
+
+    def choose(self, name, text):
+        """Picks an entry of a list with the arrow keys of its pop-up."""
+        box = self.control(name)
+        distance = box.findText(text) - max(box.currentIndex(), 0)
+        assert box.findText(text) >= 0
+        box.showPopup()
+        for _ in range(abs(distance)):
+            QTest.keyClick(box.view(), Qt.Key.Key_Down if distance > 0 else Qt.Key.Key_Up)
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        return self
+
+    def frame(self, panel):
+        return next(
+            each.frame for each in self.canvas.blitter.sheet.placed if each.panel.name == panel
+        )
+
+    def place(self, panel, x, y):
+        """Where a point of a panel's data is on the canvas."""
+        across, up = self.frame(panel).pixels(x, y)[0] / self.canvas.devicePixelRatioF()
+        return QPoint(round(across), round(self.canvas.height() - up))
+
+    def drag(self, *points, button=LEFT, pause=lambda: None):
+        QTest.mousePress(self.canvas, button, pos=points[0])
+        for point in points[1:]:
+            QTest.mouseMove(self.canvas, point)
+            pause()
+        QTest.mouseRelease(self.canvas, button, pos=points[-1])
+        return self
+
+    def scroll(self, point, notches):
+        place, nothing = QPointF(point), Qt.MouseButton.NoButton
+        plain, phase = Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+        turn = QPoint(0, 120 * notches)
+        event = QWheelEvent(place, place, QPoint(), turn, nothing, plain, phase, False)
+        QApplication.sendEvent(self.canvas, event)
+        return self
+
+    def picture(self):
+        image = self.canvas.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+        return np.array(image.constBits()).reshape(image.height(), image.width(), 4)

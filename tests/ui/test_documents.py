@@ -1,0 +1,162 @@
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from guiapp.ui.file_dialogs import recent_files
+from tests.ui.driver import LEFT, wait_until
+
+BUTTON = QMessageBox.StandardButton
+
+
+@pytest.fixture
+def table(tmp_path):
+    random = np.random.default_rng(0)
+    lines = [
+        f"<b>{n};{random.normal(n % 2):.2f};{random.normal():.2f};{'ab'[n % 2]}" for n in range(60)
+    ]
+    path = tmp_path / "plants.csv"
+    path.write_text("\n".join(["name;width;height;class", *lines]).replace(".", ","))
+    return path
+
+
+def import_with_one_enter(app):
+    app.dialog()
+    return app.press("Return").settle().trace.split.dataset
+
+
+def test_open_save_and_reopen_the_same_with_the_table_gone(launch, answers, table, tmp_path):
+    app, saved = launch().settle(), tmp_path / "lecture.guiapp"
+    answers += table, saved
+    assert import_with_one_enter(app.press("Ctrl+O")).features == ("width", "height")
+    app.press("Ctrl+2").type("Depth", 2).settle().press("End", "Left")
+    before = app.scroll(app.place("member", 0, 0), 2).picture()
+    app.press("Ctrl+S").settle()
+    assert recent_files() == [saved.resolve(), table.resolve()]
+    app.destroy()
+    table.unlink()
+    assert (launch(data=str(saved)).settle().picture() == before).all()
+
+
+def test_a_clear_table_named_at_launch_needs_no_dialog(launch, table):
+    app = launch(data=str(table), features="height", seed=3).settle()
+    assert (app.trace.split.dataset.features, app.trace.split.seed) == (("height",), 3)
+    assert app.canvas.name_of(0).startswith(f"Row {app.trace.split.row_numbers[0]} (<b>")
+
+
+def test_an_unclear_one_asks(launch, tmp_path):
+    (path := tmp_path / "two.csv").write_text(
+        "p,x,q\n" + "a,1.5,c\nb,2.5,c\na,3.5,d\nb,0.5,d\n" * 5
+    )
+    assert launch(data=str(path)).settle().dialog().isModal()
+
+
+def test_paste_and_drop(app, table):
+    QApplication.clipboard().setText("x\tclass\n1\ta\n2\ta\n8\tb\n9\tb\n")
+    assert import_with_one_enter(app.press("Ctrl+V")).X.ravel().tolist() == [1, 2, 8, 9]
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(table)])
+    details = Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier
+    QApplication.sendEvent(app.bench, QDragEnterEvent(QPoint(500, 300), *details))
+    QApplication.sendEvent(app.bench, QDropEvent(QPointF(500, 300), *details))
+    assert len(import_with_one_enter(app).y) == 60
+
+
+def test_a_failed_open_leaves_the_work_untouched(app, answers, tmp_path):
+    (path := tmp_path / "broken.guiapp").write_bytes(b"PK")
+    before = app.trace
+    answers.append(path)
+    assert "damaged" in app.press("Ctrl+O").settle().messages["problem"]
+    assert app.trace is before
+
+
+def test_export_writes_the_current_step_at_a_remembered_size(app, answers, tmp_path):
+    answers.append(path := tmp_path / "figure.png")
+    app.press("Left", "Ctrl+E").dialog()
+    app.choose("Panel", "pruning").type("Width", 900, "Tab").type("Height", 700)
+    wait_until(lambda: "done" in app.messages)
+    with Image.open(path) as image:
+        assert image.size == (900, 700)
+    app.press("Ctrl+Shift+C").settle()
+    assert QApplication.clipboard().image().size().toTuple() == (900, 700)
+
+
+def test_a_bad_size_keeps_the_export_dialog_open(app):
+    dialog = app.press("Ctrl+E").dialog()
+    app.type("Width", 5)
+    assert dialog.isVisible()
+    assert "from 200 to 8,000" in dialog.message.text()
+    app.choose("Format", "Python script").settle()
+    assert "OptimizedNearestCentroid" in dialog.text.toPlainText()
+
+
+def test_the_window_works_during_an_export_and_a_cancel_writes_nothing(app, answers, tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    answers.append(folder / "film.gif")
+    app.press("Ctrl+2").type("Rounds", 2000).settle().press("Ctrl+E").dialog()
+    app.choose("Format", "Animation as GIF").click("Save")
+    wait_until(app.bench.exporter.activity.isVisible)
+    assert app.press("Right").player.step == 2
+    app.click("Cancel")
+    wait_until(lambda: not any(folder.iterdir()))
+    assert not app.bench.exporter.activity.isVisible()
+
+
+def stroke(app, panel, x, y):
+    return app.drag(*(app.place(panel, x + n / 4, y) for n in range(8))).settle()
+
+
+def test_painting_on_a_blank_canvas(app):
+    paint = app.press("Ctrl+N").settle().bench.paint
+    spot = app.place("canvas", 2, 2)
+    stroke(app, "canvas", 2, 2)
+    assert app.session.shown is None
+    stroke(app.choose("Class", "B"), "canvas", 6, 8)
+    assert app.place("data", 2, 2) == spot
+    np.testing.assert_allclose(app.trace.centroids[0], [[2.9, 2], [6.9, 8]], atol=0.4)
+
+    painted = paint.sketch
+    app.click("Relabel").drag(spot).settle()
+    assert paint.sketch.y.sum() > painted.y.sum()
+    app.click("Erase").drag(spot).settle()
+    assert len(app.trace.split.y) < len(painted.y)
+    assert app.press("Ctrl+Z", "Ctrl+Z").bench.paint.sketch is painted
+    assert len(app.press("Ctrl+Shift+Z", "Ctrl+Z").settle().trace.split.y) == len(painted.y)
+    assert (app.click("Label noise").bench.paint.sketch.y != painted.y).sum() == 1
+    assert len(app.click("Outliers").bench.paint.sketch.y) == len(painted.y) + 3
+    stroke(app.click("New class").settle(), "data", 1, 8)
+    assert app.trace.split.dataset.classes == ("A", "B", "C")
+
+
+def test_the_model_follows_a_dragged_point_until_it_is_pruned(app):
+    app.press("Ctrl+B").settle().click("Move")
+    split = app.trace.split
+    row = int(np.argmax((split.y == 0) * -split.X[:, 1]))
+    centroids, pruned = [], []
+
+    def watch():
+        app.settle()
+        centroids.append(app.trace.centroids[-1, 0, 0])
+        pruned.append(bool(app.trace.removed_in[row]))
+
+    x, y = split.X[row]
+    app.drag(*(app.place("pruning", x - shift, y) for shift in np.linspace(0, 4, 9)), pause=watch)
+    assert (pruned[0], pruned[-1]) == (False, True)
+    snap = pruned.index(True)
+    assert centroids[0] > centroids[snap - 1] < centroids[snap]
+    app.press("Ctrl+Z").settle()
+    np.testing.assert_array_equal(app.trace.split.X, split.X)
+
+
+def test_painted_data_is_not_lost_unasked(app, answers, tmp_path):
+    stroke(app.press("Ctrl+B").settle(), "data", 0, 0)
+    answers += BUTTON.Cancel, BUTTON.Cancel, BUTTON.Save, None
+    app.choose("Data", "iris").press("Ctrl+Q", "Ctrl+Q").settle()
+    assert app.shell.isVisible()
+    assert app.control("Data").currentText() == "painted data"
+    answers += BUTTON.Save, tmp_path / "painted.guiapp"
+    app.press("Ctrl+Q")
+    wait_until(app.shell.isHidden)
+    assert (tmp_path / "painted.guiapp").exists()
