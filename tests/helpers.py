@@ -4,8 +4,8 @@ import pandas as pd
 
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions
-from guiapp.data.roles import choose_roles
-from guiapp.data.table import Table
+from guiapp.data.tables.roles import choose_roles
+from guiapp.data.tables.table import Table
 from guiapp.experiment.running import run
 from guiapp.experiment.source import Source
 from guiapp.experiment.state import Experiment

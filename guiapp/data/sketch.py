@@ -11,7 +11,7 @@ from guiapp.data.dataset import Bools, Dataset, Floats, Ints
 from guiapp.data.options import MAX_CLASSES
 from guiapp.data.projection import Limits, Plane
 from guiapp.data.split import Split
-from guiapp.data.table import Role, Table
+from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 
 MAX_POINTS = 100_000

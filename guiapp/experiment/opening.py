@@ -8,9 +8,9 @@ from typing import Any
 from guiapp.data.dataset import Dataset
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, ReadOptions
-from guiapp.data.reading import read_table
-from guiapp.data.roles import choose_roles
-from guiapp.data.table import Role, Table
+from guiapp.data.tables.reading import read_table
+from guiapp.data.tables.roles import choose_roles
+from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.experiment.saved import SUFFIX, Fraction, open_saved
 from guiapp.experiment.source import Source

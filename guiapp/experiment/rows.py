@@ -3,7 +3,7 @@
 import pandas as pd
 
 from guiapp.data.split import Split
-from guiapp.data.table import Role, Table
+from guiapp.data.tables.table import Role, Table
 from guiapp.experiment.source import Source
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ReadOptions
 from guiapp.data.projection import Limits
-from guiapp.data.table import Role, Table
+from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.experiment.settings import METHODS, Preparation, View
 from guiapp.experiment.source import Source

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from guiapp.data.building import build_dataset
 from guiapp.data.dataset import Dataset
 from guiapp.data.examples import Example
 from guiapp.data.generators import make_example
 from guiapp.data.split import Split, split_rows
-from guiapp.data.table import Role, Table
+from guiapp.data.tables.building import build_dataset
+from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.experiment.settings import Preparation
 

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
-from guiapp.data.table import Role, Table
+from guiapp.data.tables.table import Role, Table
 from guiapp.experiment.saved import SUFFIX, write_archive
 from guiapp.experiment.writing import replacing
 from guiapp.export.job import Job

@@ -12,14 +12,14 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, ReadOptions
 from guiapp.data.sketch import Sketch
-from guiapp.data.table import Role, Table
+from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.experiment.opening import is_table, open_data
 from guiapp.experiment.saved import SUFFIX, open_saved, save
 from guiapp.experiment.source import Source
 from guiapp.experiment.state import Experiment
 from guiapp.ui import file_dialogs
-from guiapp.ui.import_dialog import ImportDialog
+from guiapp.ui.importing.dialog import ImportDialog
 from guiapp.ui.jobs import Lane, Work
 from guiapp.ui.painting import PaintBar
 from guiapp.ui.session import Session

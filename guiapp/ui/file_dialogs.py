@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from guiapp.data.reading import SUFFIXES
+from guiapp.data.tables.reading import SUFFIXES
 from guiapp.experiment.saved import SUFFIX
 from guiapp.ui.shell import remembered
 

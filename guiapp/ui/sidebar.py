@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea, QVBoxLayout, QWidg
 
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.projection import best_pair
-from guiapp.data.table import Table
+from guiapp.data.tables.table import Table
 from guiapp.experiment.settings import METHODS, Preparation, View
 from guiapp.experiment.tree import TreeTrace
 from guiapp.figures.summary import data_line

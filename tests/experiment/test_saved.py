@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from guiapp.data.projection import Limits
-from guiapp.data.table import Role, Table
+from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.experiment import saved
 from guiapp.experiment.lessons import lessons

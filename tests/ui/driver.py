@@ -15,7 +15,7 @@ from guiapp.ui.workbench import Workbench
 LEFT = Qt.MouseButton.LeftButton
 
 
-def wait_until(condition, timeout=120):
+def wait_until(condition, timeout=30):
     deadline = time.monotonic() + timeout
     while True:
         QApplication.processEvents()
@@ -37,8 +37,12 @@ class Driver:
         bench.documents.start(values)
 
     def activate(self):
-        self.shell.activateWindow()
-        wait_until(self.shell.isActiveWindow)
+        """With no window manager, nothing else gives the keyboard back after a pop-up."""
+        window = QApplication.activeModalWidget() or self.shell
+        if QApplication.activeWindow() is not window:
+            window.activateWindow()
+            wait_until(lambda: QApplication.activeWindow() is window)
+        return window
 
     def destroy(self):
         if self.shell:
@@ -75,10 +79,8 @@ class Driver:
     def press(self, *keys):
         """They go where a real key would: to the shortcuts, then to the focused widget."""
         for key in keys:
-            if QApplication.activeModalWidget() is None and not self.shell.isActiveWindow():
-                self.activate()
             chord = QKeySequence(key)[0]
-            window = QApplication.activeWindow().windowHandle()
+            window = self.activate().windowHandle()
             QTest.keyClick(window, chord.key(), chord.keyboardModifiers())
         return self
 
@@ -92,6 +94,7 @@ class Driver:
         return self
 
     def type(self, name, text, end="Return"):
+        self.activate()
         self.control(name).setFocus()
         QTest.keyClick(
             QApplication.focusWidget(), Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier
@@ -108,6 +111,7 @@ class Driver:
         for _ in range(abs(distance)):
             QTest.keyClick(box.view(), Qt.Key.Key_Down if distance > 0 else Qt.Key.Key_Up)
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        QApplication.processEvents()
         return self
 
     def frame(self, panel):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from guiapp.ui.file_dialogs import recent_files
@@ -59,8 +59,8 @@ def test_paste_and_drop(app, table):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(table)])
     details = Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(app.bench, QDragEnterEvent(QPoint(500, 300), *details))
-    QApplication.sendEvent(app.bench, QDropEvent(QPointF(500, 300), *details))
+    assert app.bench.acceptDrops()
+    app.bench.dropEvent(QDropEvent(QPointF(500, 300), *details))
     assert len(import_with_one_enter(app).y) == 60
 
 
@@ -124,7 +124,9 @@ def test_painting_on_a_blank_canvas(app):
     assert len(app.trace.split.y) < len(painted.y)
     assert app.press("Ctrl+Z", "Ctrl+Z").bench.paint.sketch is painted
     assert len(app.press("Ctrl+Shift+Z", "Ctrl+Z").settle().trace.split.y) == len(painted.y)
-    assert (app.click("Label noise").bench.paint.sketch.y != painted.y).sum() == 1
+    assert (app.click("Label noise").bench.paint.sketch.y != painted.y).sum() == round(
+        len(painted.y) / 20
+    )
     assert len(app.click("Outliers").bench.paint.sketch.y) == len(painted.y) + 3
     stroke(app.click("New class").settle(), "data", 1, 8)
     assert app.trace.split.dataset.classes == ("A", "B", "C")

@@ -6,12 +6,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QSpinBox, QWidget
 
 from guiapp.data.options import ColumnOptions
-from guiapp.data.reading import read_pasted
-from guiapp.data.table import Role
+from guiapp.data.tables.reading import read_pasted
+from guiapp.data.tables.table import Role
 from guiapp.ui import import_review, jobs
-from guiapp.ui.import_dialog import ImportDialog
-
-pytestmark = pytest.mark.qt_log_ignore("This plugin does not support", extend=True)
+from guiapp.ui.importing.dialog import ImportDialog
 
 Key = Qt.Key
 PETS = (

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from guiapp.data import delimited
-from guiapp.data.building import build_dataset
 from guiapp.data.options import ReadOptions
-from guiapp.data.reading import read_pasted, read_table
-from guiapp.data.roles import choose_roles
+from guiapp.data.tables import delimited
+from guiapp.data.tables.building import build_dataset
+from guiapp.data.tables.reading import read_pasted, read_table
+from guiapp.data.tables.roles import choose_roles
 from guiapp.errors import InputError
 
 NAMES = ["długość", "masa", "nogi", "gatunek"]

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from guiapp.data.cells import is_code, looks_numeric, number, number_text
 from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.data.options import MAX_CLASSES
+from guiapp.data.tables.cells import is_code, looks_numeric, number, number_text
 
 # Looking at this many rows first spares most columns of a large table a full count.
 GLANCE = 2_000

@@ -9,14 +9,14 @@ from typing import TextIO
 
 import arff
 
-from guiapp.data.cells import tidy
-from guiapp.data.grid import Grid, Report, block_of
-from guiapp.data.layout import Layout
-from guiapp.data.limits import check_bytes, check_columns
-from guiapp.data.names import is_class_name
 from guiapp.data.options import ReadOptions
-from guiapp.data.table import Role, Table
-from guiapp.data.wording import quoted
+from guiapp.data.tables.cells import tidy
+from guiapp.data.tables.grid import Grid, Report, block_of
+from guiapp.data.tables.layout import Layout
+from guiapp.data.tables.limits import check_bytes, check_columns
+from guiapp.data.tables.names import is_class_name
+from guiapp.data.tables.table import Role, Table
+from guiapp.data.tables.wording import quoted
 from guiapp.errors import InputError
 
 BLOCK_CELLS = 50_000

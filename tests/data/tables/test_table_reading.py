@@ -6,10 +6,10 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from guiapp.data import delimited, limits
 from guiapp.data.options import MAX_COLUMNS, ReadOptions
-from guiapp.data.reading import read_pasted, read_table
-from guiapp.data.table import Role
+from guiapp.data.tables import delimited, limits
+from guiapp.data.tables.reading import read_pasted, read_table
+from guiapp.data.tables.table import Role
 from guiapp.errors import InputError
 
 BODY = "1.5,10,cat\n2.5,30,dog\n3.5,20,cat\n4.5,50,dog\n5.5,70,cat\n6.5,60,dog\n"

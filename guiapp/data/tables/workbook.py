@@ -17,14 +17,14 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from guiapp.data.cells import LARGEST_EXACT, tidy
-from guiapp.data.grid import Grid, Report, block_of
-from guiapp.data.layout import TOP_ROWS, find_layout
-from guiapp.data.limits import check_bytes, check_columns
-from guiapp.data.names import find_name
 from guiapp.data.options import ReadOptions
-from guiapp.data.table import Table
-from guiapp.data.wording import listed, quoted
+from guiapp.data.tables.cells import LARGEST_EXACT, tidy
+from guiapp.data.tables.grid import Grid, Report, block_of
+from guiapp.data.tables.layout import TOP_ROWS, find_layout
+from guiapp.data.tables.limits import check_bytes, check_columns
+from guiapp.data.tables.names import find_name
+from guiapp.data.tables.table import Table
+from guiapp.data.tables.wording import listed, quoted
 from guiapp.errors import InputError
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from guiapp.data.cells import looks_numeric, number
-from guiapp.data.column import Column
 from guiapp.data.dataset import Bools, Dataset, Floats, Ints
-from guiapp.data.names import folded, unique_names
 from guiapp.data.options import MAX_CLASSES, MAX_COLUMNS
-from guiapp.data.roles import why_not_a_feature
-from guiapp.data.table import Role, Table
-from guiapp.data.wording import counted, listed, quoted
+from guiapp.data.tables.cells import looks_numeric, number
+from guiapp.data.tables.column import Column
+from guiapp.data.tables.names import folded, unique_names
+from guiapp.data.tables.roles import why_not_a_feature
+from guiapp.data.tables.table import Role, Table
+from guiapp.data.tables.wording import counted, listed, quoted
 from guiapp.errors import InputError
 
 LARGEST_VALUE = 1e100  # sums of squares stay finite below this

@@ -4,8 +4,8 @@ import csv
 import io
 import re
 
-from guiapp.data.cells import tidy
-from guiapp.data.wording import quoted
+from guiapp.data.tables.cells import tidy
+from guiapp.data.tables.wording import quoted
 from guiapp.errors import InputError
 
 _WORDS = {"tab": "\t", "space": " "}

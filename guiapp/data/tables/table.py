@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from guiapp.data.column import Column
 from guiapp.data.options import ReadOptions
+from guiapp.data.tables.column import Column
 
 AUTOMATIC = ReadOptions()
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
-from guiapp.data.cells import number_text
 from guiapp.data.dataset import Ints
-from guiapp.data.table import Role
-from guiapp.ui.import_review import Loaded, Roles
+from guiapp.data.tables.cells import number_text
+from guiapp.data.tables.table import Role
+from guiapp.ui.importing.review import Loaded, Roles
 from guiapp.ui.widgets import as_typed, described
 
 Index = QModelIndex | QPersistentModelIndex

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from guiapp.data import names
-from guiapp.data.column import Column
 from guiapp.data.options import MAX_CLASSES, ColumnOptions
-from guiapp.data.table import Role, Table
-from guiapp.data.wording import listed, quoted
+from guiapp.data.tables import names
+from guiapp.data.tables.column import Column
+from guiapp.data.tables.table import Role, Table
+from guiapp.data.tables.wording import listed, quoted
 from guiapp.errors import InputError
 
 DEFAULTS = ColumnOptions()

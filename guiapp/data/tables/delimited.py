@@ -9,14 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
-from guiapp.data import cells
-from guiapp.data.bulk import BulkParser
-from guiapp.data.grid import Block, Grid, Report, block_of, texts
-from guiapp.data.layout import find_layout
-from guiapp.data.limits import check_rows
 from guiapp.data.options import MAX_COLUMNS, MAX_ROWS, ReadOptions
-from guiapp.data.separator import character_of, find_separator, split_rows
-from guiapp.data.table import Table
+from guiapp.data.tables import cells
+from guiapp.data.tables.bulk import BulkParser
+from guiapp.data.tables.grid import Block, Grid, Report, block_of, texts
+from guiapp.data.tables.layout import find_layout
+from guiapp.data.tables.limits import check_rows
+from guiapp.data.tables.separator import character_of, find_separator, split_rows
+from guiapp.data.tables.table import Table
 from guiapp.errors import InputError
 
 # Lengths are in characters. Text up to SMALL is read cell by cell. Of longer text only the head

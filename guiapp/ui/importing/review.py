@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from guiapp.data.building import build_dataset
 from guiapp.data.dataset import Ints
-from guiapp.data.grid import Report
 from guiapp.data.options import ColumnOptions, ReadOptions
-from guiapp.data.reading import read_pasted, read_table
-from guiapp.data.roles import class_candidates, propose_roles, why_not_a_feature
-from guiapp.data.table import Role, Table
-from guiapp.data.wording import counted, listed
-from guiapp.data.workbook import sheets_of
+from guiapp.data.tables.building import build_dataset
+from guiapp.data.tables.grid import Report
+from guiapp.data.tables.reading import read_pasted, read_table
+from guiapp.data.tables.roles import class_candidates, propose_roles, why_not_a_feature
+from guiapp.data.tables.table import Role, Table
+from guiapp.data.tables.wording import counted, listed
+from guiapp.data.tables.workbook import sheets_of
 from guiapp.errors import InputError
 
 Origin = Path | str | Table

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from guiapp.data import cells
 from guiapp.data.dataset import Ints
-from guiapp.data.layout import Layout
-from guiapp.data.limits import check_columns, check_rows
-from guiapp.data.names import unique_names
 from guiapp.data.options import ReadOptions
-from guiapp.data.table import Table
-from guiapp.data.wording import quoted
+from guiapp.data.tables import cells
+from guiapp.data.tables.layout import Layout
+from guiapp.data.tables.limits import check_columns, check_rows
+from guiapp.data.tables.names import unique_names
+from guiapp.data.tables.table import Table
+from guiapp.data.tables.wording import quoted
 from guiapp.errors import InputError
 
 Report = Callable[[float], None]

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from guiapp.data import cells
-from guiapp.data.grid import Block, Piece, as_numbers, block_of, texts
-from guiapp.data.separator import character_of, split_rows
+from guiapp.data.tables import cells
+from guiapp.data.tables.grid import Block, Piece, as_numbers, block_of, texts
+from guiapp.data.tables.separator import character_of, split_rows
 
 
 @dataclass(frozen=True)

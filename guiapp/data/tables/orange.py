@@ -2,8 +2,8 @@
 
 import re
 
-from guiapp.data.cells import looks_numeric
-from guiapp.data.table import Role
+from guiapp.data.tables.cells import looks_numeric
+from guiapp.data.tables.table import Role
 
 _TYPE = re.compile(r"|[cdst]|continuous|discrete|string|text|time")
 _FLAG = re.compile(r"[cmiw]|class|meta|ignore|weight|\S+=\S*")

@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from guiapp.data.building import build_dataset
 from guiapp.data.options import ColumnOptions
-from guiapp.data.reading import read_pasted
-from guiapp.data.roles import choose_roles
-from guiapp.data.table import Role, Table
+from guiapp.data.tables.building import build_dataset
+from guiapp.data.tables.reading import read_pasted
+from guiapp.data.tables.roles import choose_roles
+from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 
 ROWS = 60

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import mode
 
-from guiapp.data import orange
-from guiapp.data.cells import is_missing, looks_numeric
-from guiapp.data.limits import check_columns
-from guiapp.data.names import is_class_name
-from guiapp.data.table import Role
-from guiapp.data.wording import counted, quoted
+from guiapp.data.tables import orange
+from guiapp.data.tables.cells import is_missing, looks_numeric
+from guiapp.data.tables.limits import check_columns
+from guiapp.data.tables.names import is_class_name
+from guiapp.data.tables.table import Role
+from guiapp.data.tables.wording import counted, quoted
 from guiapp.errors import InputError
 
 Row = list[str]
@@ -135,6 +135,10 @@ def _find_header(rows: list[Row], body: _Body) -> int:
 
     first_data = next((i for i in full if body.is_data(rows[i])), len(rows))
     above = [i for i in full if i < first_data and _could_name_columns(rows[i], body)]
+    # A title has more words than there are columns, and stands apart from the data.
+    above = [
+        i for i in above if extent(rows[i]) <= body.extent or any(map(any, rows[i + 1 : i + 2]))
+    ]
     fitting = [i for i in above if 0 <= body.extent - extent(rows[i]) <= 1]
     if not fitting and first_data < len(rows) and body.is_numbered_header(rows[first_data]):
         return first_data + 1

@@ -17,13 +17,13 @@ from PySide6.QtWidgets import (
 )
 
 from guiapp.data.options import ColumnOptions, ReadOptions
-from guiapp.data.roles import DEFAULTS
-from guiapp.data.table import AUTOMATIC, Role, Table
-from guiapp.data.wording import counted
+from guiapp.data.tables.roles import DEFAULTS
+from guiapp.data.tables.table import AUTOMATIC, Role, Table
+from guiapp.data.tables.wording import counted
 from guiapp.errors import describe
-from guiapp.ui.import_options import OptionsBar
-from guiapp.ui.import_preview import Preview
-from guiapp.ui.import_review import Loaded, Origin, Roles, Unreadable, Verdict, judge, load
+from guiapp.ui.importing.options import OptionsBar
+from guiapp.ui.importing.preview import Preview
+from guiapp.ui.importing.review import Loaded, Origin, Roles, Unreadable, Verdict, judge, load
 from guiapp.ui.jobs import Lane
 from guiapp.ui.widgets import Activity, button, described, plain_label
 

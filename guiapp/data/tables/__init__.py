@@ -1,0 +1,1 @@
+"""Reading the tables that people really have, and turning their columns into a dataset."""
