@@ -51,14 +51,15 @@ def write_frames(job: Job, path: Path) -> str:
 class _Page(Artist):
     def __init__(self, sheet: Sheet, step: int) -> None:
         super().__init__()
-        self._sheet, self._step = sheet, step
+        self._sheet, self.step = sheet, step
 
     def draw(self, renderer: RendererBase) -> None:
         self._sheet.draw_still(renderer)
-        self._sheet.draw_step(renderer, Moment(self._step))
+        for part in self._sheet.parts(renderer, Moment(self.step), selected=None):
+            part.draw()
 
 
-def _figure(sheet: Sheet, step: int) -> Figure:
+def figure_of(sheet: Sheet, step: int) -> Figure:
     """At 72 dots an inch, so that a pixel is a point."""
     figure = Figure((sheet.size[0] / 72, sheet.size[1] / 72), dpi=72, frameon=False)
     figure.add_artist(_Page(sheet, step))
@@ -67,7 +68,7 @@ def _figure(sheet: Sheet, step: int) -> Figure:
 
 def write_vector(format: str, job: Job, path: Path) -> None:
     with replacing(path) as scratch:
-        figure = _figure(job.sheet([job.step]), job.step)
+        figure = figure_of(job.sheet([job.step]), job.step)
         figure.savefig(scratch, format=format, dpi=72)
         job.report(1)
 
@@ -79,4 +80,4 @@ def write_pages(job: Job, path: Path) -> None:
     sheet = job.sheet(job.steps)
     with replacing(path) as scratch, PdfPages(scratch) as pages:
         for step in job.each_step():
-            pages.savefig(_figure(sheet, step), dpi=72)
+            pages.savefig(figure_of(sheet, step), dpi=72)

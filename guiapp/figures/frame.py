@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
@@ -28,6 +28,10 @@ class Box(NamedTuple):
     @property
     def top(self) -> int:
         return self.bottom + self.height
+
+    @property
+    def edges(self) -> tuple[int, int, int, int]:
+        return self.left, self.right, self.bottom, self.top
 
     def inset(self, left: float = 0, right: float = 0, bottom: float = 0, top: float = 0) -> "Box":
         width, height = self.width - round(left + right), self.height - round(bottom + top)
@@ -67,12 +71,11 @@ class Axis(NamedTuple):
         sign = "−" if self.origin > 0 else "+"
         return f"{self.label} {sign} {to_step(abs(self.origin), self.high - self.low)}"
 
-    def shares(self, values: ArrayLike) -> Floats:
-        """How far along the axis each value lies, from 0 to 1."""
-        numbers = np.asarray(values, np.float64)
+    def share(self, value: Any) -> Any:
+        """How far along the axis a value, or each of an array's, lies: from 0 to 1."""
         if self.log:
-            return np.log(np.maximum(numbers, 1e-300) / self.low) / math.log(self.high / self.low)
-        return (numbers - self.low) / (self.high - self.low)
+            return np.log(np.maximum(value, 1e-300) / self.low) / math.log(self.high / self.low)
+        return (value - self.low) / (self.high - self.low)
 
     def value(self, share: float) -> float:
         if self.log:
@@ -93,7 +96,7 @@ def ticks(axis: Axis, most: int) -> tuple[tuple[float, str], ...]:
         origin = axis.origin
         values = np.asarray(locator.tick_values(axis.low - origin, axis.high - origin)).tolist()
         found = [(origin + value, to_step(value, values[1] - values[0])) for value in values]
-    return tuple(tick for tick in found if -1e-9 <= axis.shares(tick[0]) <= 1 + 1e-9)
+    return tuple(tick for tick in found if -1e-9 <= axis.share(tick[0]) <= 1 + 1e-9)
 
 
 def _log_values(axis: Axis, most: int) -> list[float]:
@@ -136,11 +139,16 @@ class Frame(NamedTuple):
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """(points, 2); either coordinate may be one number."""
-        across, up = self.x.shares(x), self.y.shares(y)
+        across, up = self.x.share(np.asarray(x)), self.y.share(np.asarray(y))
         points = np.empty((max(across.size, up.size) if across.size and up.size else 0, 2))
         points[:, 0] = across * self.box.width + self.box.left
         points[:, 1] = up * self.box.height + self.box.bottom
         return points
+
+    def pixel(self, x: float, y: float) -> tuple[float, float]:
+        """`pixels` for one point, without the cost of arrays."""
+        box = self.box
+        return box.left + self.x.share(x) * box.width, box.bottom + self.y.share(y) * box.height
 
     def panned(self, across: float, up: float) -> Limits:
         """The limits after the picture is dragged by this many pixels."""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from guiapp.figures.frame import Box
 from guiapp.figures.lettering import Font, elide, width_of
 from guiapp.figures.pen import Pen
@@ -39,8 +41,8 @@ def flow(keys: Sequence[Key], font: Font, width: int, most_lines: int) -> list[l
         room = 0.85 * min(room, max(width_of(key.label, font) for key in keys))
 
 
-def draw_keys(pen: Pen, box: Box, keys: Sequence[Key], font: Font, lines: int) -> None:
-    for number, line in enumerate(flow(keys, font, box.width, lines)):
+def draw_keys(pen: Pen, box: Box, keys: Sequence[Key], font: Font) -> None:
+    for number, line in enumerate(flow(keys, font, box.width, box.height // font.line)):
         x, y = float(box.left), box.top - (number + 0.5) * font.line
         for key in line:
             draw_sample(pen, x, y, key.sample, font)
@@ -52,10 +54,11 @@ def draw_keys(pen: Pen, box: Box, keys: Sequence[Key], font: Font, lines: int) -
 def draw_sample(
     pen: Pen, x: float, y: float, sample: Mark | Stroke | Colour | None, font: Font
 ) -> None:
+    """The pen draws in pixels."""
     size = font.size
     if isinstance(sample, Mark):
-        pen.marks(x + size / 2, y, sample)
+        pen.stamp(np.array([[x + size / 2, y]]), sample)
     elif isinstance(sample, Stroke):
-        pen.line([x, x + 1.6 * size], y, sample)
+        pen.segment((x, y), (x + 1.6 * size, y), sample)
     elif sample:
         pen.rectangle((x, x + size, y - 0.4 * size, y + 0.4 * size), sample)

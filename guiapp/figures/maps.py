@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from guiapp.figures.frame import Axis, Box, Frame
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Plot
 from guiapp.figures.pen import Pen, packed
-from guiapp.figures.theme import Colour, Look, Mark, Theme, faded
+from guiapp.figures.theme import Look, Mark, Theme, faded
 from guiapp.figures.words import class_name
 
 PALE = 0.22  # of dots that lie under markers
@@ -54,9 +55,10 @@ class Cloud:
             return
         order = np.argsort(kinds, kind="stable")
         kinds = kinds[order]
-        pixels = pen.frame.pixels(*self.plane.xy[:, rows[order]]).clip(-1e5, 1e5)
+        x, y = self.plane.xy[:, rows[order]]
+        pixels = pen.pixels(x, y)
         starts = [0, *(np.flatnonzero(kinds[1:] != kinds[:-1]) + 1).tolist(), len(rows)]
-        for start, end in zip(starts, starts[1:], strict=False):  # noqa: RUF007
+        for start, end in pairwise(starts):
             pen.stamp(pixels[start:end], mark_of(int(kinds[start])))
 
     def draw_alike(self, pen: Pen, rows: Ints, mark: Mark) -> None:
@@ -67,7 +69,7 @@ class Cloud:
     def draw_classes(self, pen: Pen, rows: Ints, alpha: float = 0.85) -> None:
         # In turns, so that no class lies wholly on top of another.
         classes = self.split.class_count
-        kinds = rows % max(1, 8 // classes) * classes + self.split.y[rows]
+        kinds = rows % max(1, 4 // classes) * classes + self.split.y[rows]
         self.draw(pen, rows, kinds, lambda kind: self.theme.mark(kind % classes, self.size, alpha))
 
     def draw_all(self, pen: Pen, alpha: float = 0.85) -> None:
@@ -165,9 +167,9 @@ class Map(Plot):
         x, y = self.plane.xy[:, position]
         # It may be a row that has no marker of its own here.
         if position not in self.cloud.marked:
-            pen.marks(x, y, self.theme.mark(self.plane.split.y[position], 8, 1))
-        pen.marks(x, y, Mark("o", 20, None, self.theme.paper, 5))
-        pen.marks(x, y, Mark("o", 20, None, self.theme.accent, 2.5))
+            pen.mark(x, y, self.theme.mark(self.plane.split.y[position], 8, 1))
+        pen.mark(x, y, Mark("o", 20, None, self.theme.paper, 5))
+        pen.mark(x, y, Mark("o", 20, None, self.theme.accent, 2.5))
 
 
 def _keep_aspect(frame: Frame, aspect: float) -> Frame:
@@ -181,7 +183,3 @@ def _keep_aspect(frame: Frame, aspect: float) -> Frame:
 
     x = centred(frame.x, per_pixel * box.width)
     return Frame(box, x, centred(frame.y, per_pixel * aspect * box.height))
-
-
-def tint(theme: Theme, code: int, strength: float = 0.13) -> Colour:
-    return faded(theme.colour(code), strength)

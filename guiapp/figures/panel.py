@@ -26,6 +26,7 @@ class Panel:
     """Drawn in pixels. `draw_still` is kept as a background; `draw_step` runs for every frame."""
 
     name: str  # for exporting it alone
+    animated = False
     scrubs = True  # whether a drag keeps asking for steps
 
     def __init__(self, theme: Theme) -> None:
@@ -49,6 +50,10 @@ class Panel:
 
     def draw_step(self, pen: Pen, moment: Moment) -> None:
         pass
+
+    def depends_on(self, moment: Moment) -> Moment | int:
+        """Unless it is animated, a transition's frames need not redraw it."""
+        return moment if self.animated else moment.step
 
     def step_at(self, frame: Frame, x: float, y: float, step: int) -> int | None:
         """The step that a click on this pixel asks for, while `step` is shown."""
@@ -75,22 +80,24 @@ class Plot(Panel):
 
     def draw_axes(self, pen: Pen, cell: Box) -> None:
         box, x, y = pen.frame
-        font, theme, margin = pen.small, self.theme, pen.within(cell)
+        font, theme, margin = pen.small, self.theme, pen.within(cell.inset(right=-2))
         rule, gap = Stroke(theme.rule, 1), 0.35 * font.size
         room = box.left - cell.left - gap - (font.line if y.label else 0) if y.names else None
 
         for value, label in _ticks_up(y, box, font):
-            row = box.bottom + float(y.shares(value)) * box.height
+            row = box.bottom + y.share(value) * box.height
             level = min(row, box.top - 0.35 * font.size)
             margin.text(box.left - gap, level, label, font, theme.muted, align=1, room=room)
-            margin.line([box.right if self.gridded else box.left + gap, box.left], row, rule)
+            margin.segment(
+                (box.left - gap / 2, row), (box.right if self.gridded else box.left, row), rule
+            )
         for value, label in self._ticks_across(pen):
-            column = box.left + float(x.shares(value)) * box.width
+            column = box.left + x.share(value) * box.width
             half = width_of(label, font) / 2
             centre = min(column, cell.right - half)
             margin.text(centre, box.bottom - 0.6 * font.line, label, font, theme.muted, align=0.5)
-            margin.line(column, [box.bottom, box.bottom + gap], rule)
-        margin.rectangle((box.left, box.right, box.bottom, box.top), None, rule)
+            margin.segment((column, box.bottom - gap / 2), (column, box.bottom), rule)
+        margin.rectangle((box.left - 1, box.right, box.bottom, box.top + 1), None, rule)
 
         middle = box.left + box.width / 2, box.bottom + box.height / 2
         margin.text(middle[0], cell.bottom + font.line / 2, x.title, align=0.5, room=box.width)
@@ -102,7 +109,7 @@ class Plot(Panel):
         box, axis, _ = pen.frame
         for most in range(min(10, box.width // (3 * pen.small.size)), 1, -1):
             found = ticks(axis, most)
-            places = axis.shares([value for value, _ in found]) * box.width
+            places = axis.share(np.array([value for value, _ in found])) * box.width
             widest = max((width_of(label, pen.small) for _, label in found), default=0)
             if (np.diff(places) > 1.3 * widest + 0.5 * pen.small.size).all():
                 return found

@@ -1,5 +1,6 @@
 """Drawing on any matplotlib renderer: Agg for the screen and for images, SVG or PDF for files."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -31,50 +32,53 @@ class Pen:
         self.renderer, self.look, self.frame = renderer, look, frame
         self.theme, self.scale, self.box = look.theme, look.scale, frame.box
         self.small = font_of(look)
-        self._clip = Bbox.from_bounds(*frame.box)
+        self._is_agg = isinstance(renderer, RendererAgg)
 
     def within(self, box: Box) -> "Pen":
         """A pen that draws in pixels."""
         return Pen(self.renderer, self.look, Frame.bare(box))
 
-    def _context(self, stroke: Stroke | None = None) -> GraphicsContextBase:
-        context = self.renderer.new_gc()
-        context.set_clip_rectangle(self._clip)
-        context.set_linewidth(stroke.width * self.scale if stroke else 0)
-        if stroke:
-            context.set_foreground(stroke.colour, isRGBA=True)
-            if stroke.dashes:
-                context.set_dashes(0, [length * self.scale for length in stroke.dashes])
-        return context
+    def _context(
+        self, stroke: Stroke | None = None, snap: bool | None = None
+    ) -> GraphicsContextBase:
+        if self._is_agg:
+            return _agg_context(self.box, self.scale, stroke, snap)
+        return _set_up(self.renderer.new_gc(), self.box, self.scale, stroke, snap)
 
     def _draw(self, path: Path, face: Colour | None, stroke: Stroke | None) -> None:
         context = self._context(stroke)
         self.renderer.draw_path(context, path, _SAME, face)
         context.restore()
 
-    def _pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
+    def pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
         points = self.frame.pixels(x, y)
         return np.maximum(np.minimum(points, _FAR), -_FAR)
 
     def line(self, x: ArrayLike, y: ArrayLike, stroke: Stroke) -> None:
         """NaN leaves a gap."""
-        self._draw(Path(self._pixels(x, y)), None, stroke)
+        self._draw(Path(self.pixels(x, y)), None, stroke)
+
+    def segment(self, start: tuple[float, float], end: tuple[float, float], stroke: Stroke) -> None:
+        """Between two pixels."""
+        self._draw(Path([start, end]), None, stroke)
 
     def upright(self, x: float, stroke: Stroke) -> None:
-        self.line(x, [self.frame.y.low, self.frame.y.high], stroke)
+        column = self.frame.pixel(x, self.frame.y.low)[0]
+        self.segment((column, self.box.bottom), (column, self.box.top), stroke)
 
     def level(self, y: float, stroke: Stroke) -> None:
-        self.line([self.frame.x.low, self.frame.x.high], y, stroke)
+        row = self.frame.pixel(self.frame.x.low, y)[1]
+        self.segment((self.box.left, row), (self.box.right, row), stroke)
 
     def shape(
         self, x: ArrayLike, y: ArrayLike, face: Colour | None, stroke: Stroke | None = None
     ) -> None:
-        points = self._pixels(x, y)
+        points = self.pixels(x, y)
         self._draw(Path(np.concatenate([points, points[:1]]), closed=True), face, stroke)
 
     def outline(self, points: Floats, codes: ArrayLike, face: Colour) -> None:
         """Fills a shape with holes, given as matplotlib's path codes."""
-        self._draw(Path(self._pixels(*points.T), codes), face, None)
+        self._draw(Path(self.pixels(*points.T), codes), face, None)
 
     def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, face: Colour) -> None:
         x, low, high = np.broadcast_arrays(x, low, high)
@@ -82,7 +86,7 @@ class Pen:
 
     def rectangle(
         self,
-        edges: tuple[float, float, float, float],
+        edges: Sequence[float],
         face: Colour | None,
         stroke: Stroke | None = None,
     ) -> None:
@@ -90,23 +94,26 @@ class Pen:
         self.shape([left, right, right, left], [bottom, bottom, top, top], face, stroke)
 
     def marks(self, x: ArrayLike, y: ArrayLike, mark: Mark) -> None:
-        self.stamp(self._pixels(x, y), mark)
+        self.stamp(self.pixels(x, y), mark)
+
+    def mark(self, x: float, y: float, mark: Mark) -> None:
+        pixel = self.frame.pixel(x, y)
+        if abs(pixel[0]) < _FAR and abs(pixel[1]) < _FAR:
+            self.stamp(np.array([pixel]), mark)
 
     def stamp(self, pixels: Floats, mark: Mark) -> None:
         """`marks`, at (points, 2) that are already in pixels."""
         if not len(pixels):
             return
-        context = self._context(Stroke(mark.edge, mark.width) if mark.edge else None)
-        context.set_snap(False)
+        context = self._context(Stroke(mark.edge, mark.width) if mark.edge else None, snap=False)
         shape, size = _unit_shape(mark.shape), _scaling(mark.size * self.scale)
         self.renderer.draw_markers(context, shape, size, Path(pixels), _SAME, mark.face)
         context.restore()
 
     def cells(self, colours: NDArray[np.uint32], size: int) -> None:
         """Covers the box with squares of `size` pixels, given bottom row first as packed RGBA."""
-        if size > 1:
-            colours = colours.repeat(size, axis=1).repeat(size, axis=0)
-        colours = np.ascontiguousarray(colours[: self.box.height, : self.box.width])
+        colours = colours.repeat(size, axis=1)[:, : self.box.width]
+        colours = colours.repeat(size, axis=0)[: self.box.height]
         self._image(self.box.left, self.box.bottom, colours[..., None].view(np.uint8))
 
     def _image(self, left: int, bottom: int, image: NDArray[np.uint8]) -> None:
@@ -114,10 +121,6 @@ class Pen:
         # Agg takes the bottom row first, and the vector renderers the top row.
         self.renderer.draw_image(context, left, bottom, image if self._is_agg else image[::-1])
         context.restore()
-
-    @property
-    def _is_agg(self) -> bool:
-        return isinstance(self.renderer, RendererAgg)
 
     def text(
         self,
@@ -180,6 +183,27 @@ def _unit_shape(name: str) -> Path:
     x, y = np.transpose(path.transformed(Affine2D().scale(100)).to_polygons()[0]) / 100
     area = abs(x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2
     return path.transformed(Affine2D().scale(np.sqrt(np.pi / 4 / area)))
+
+
+def _set_up(
+    context: GraphicsContextBase, box: Box, scale: float, stroke: Stroke | None, snap: bool | None
+) -> GraphicsContextBase:
+    context.set_clip_rectangle(Bbox.from_bounds(*box))
+    context.set_snap(snap)
+    context.set_linewidth(stroke.width * scale if stroke else 0)
+    if stroke:
+        context.set_foreground(stroke.colour, isRGBA=True)
+        if stroke.dashes:
+            context.set_dashes(0, [length * scale for length in stroke.dashes])
+    return context
+
+
+@lru_cache(maxsize=1024)
+def _agg_context(
+    box: Box, scale: float, stroke: Stroke | None, snap: bool | None
+) -> GraphicsContextBase:
+    """Agg only reads a context, so one can serve every frame."""
+    return _set_up(GraphicsContextBase(), box, scale, stroke, snap)
 
 
 @lru_cache(maxsize=1024)

@@ -10,16 +10,16 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from guiapp.data.dataset import Floats
+from guiapp.data.dataset import Floats, Ints
 from guiapp.figures.dots import cell_size, grid_shape
 from guiapp.figures.frame import Frame
 from guiapp.figures.pen import Pen, packed
-from guiapp.figures.theme import Theme, faded
+from guiapp.figures.theme import Look
 from guiapp.models.distance import first_largest
 from guiapp.models.patches import Patches
 
 SHADES = 32
-FAINTEST, DEEPEST = 0.07, 0.5
+FAINTEST, FLAT, DEEPEST = 0.07, 0.16, 0.5
 # Votes are whole multiples of this, so their sums do not depend on the order of the steps.
 _GRAIN = 2.0**-24
 
@@ -33,31 +33,32 @@ class VoteGrid:
         self.frame, self._members, self._features = frame, members, features
         self._size = cell_size(scale)
         height, width = grid_shape(frame, self._size)
-        self._corners = np.zeros((members[0].votes.shape[1], height + 1, width + 1))
+        self._corners = np.zeros((members[0].votes.shape[1], height + 1, width + 1), np.int64)
         self._count = 0
 
-    def votes(self, count: int) -> Floats:
+    def votes(self, count: int) -> Ints:
         """(classes, cells up, cells across)"""
         first, last = sorted((self._count, count))
         if first < last:
             self._add(self._members[first:last], 1 if count > self._count else -1)
         self._count = count
-        return self._corners[:, :-1, :-1].cumsum(axis=2).cumsum(axis=1)
+        votes = self._corners.cumsum(axis=2)
+        return np.cumsum(votes, axis=1, out=votes)[:, :-1, :-1]
 
     def _add(self, members: Sequence[Patches], sign: int) -> None:
         bounds = np.concatenate([each.bounds for each in members])
         classes, height, width = self._corners.shape
         box, x, y = self.frame
-        across = self._cells(x.shares(bounds[:, self._features[0]]), box.width, width)
+        across = self._cells(x.share(bounds[:, self._features[0]]), box.width, width)
         up = np.broadcast_to([0, height - 1], across.shape)
         if len(self._features) == 2:
-            up = self._cells(y.shares(bounds[:, self._features[1]]), box.height, height)
+            up = self._cells(y.share(bounds[:, self._features[1]]), box.height, height)
         seen = (across[:, 0] < across[:, 1]) & (up[:, 0] < up[:, 1])
         votes = np.concatenate([each.votes for each in members])[seen]
         corners = up[seen, :, None] * width + across[seen, None, :]
         cells = corners[..., None] + np.arange(classes) * (height * width)
         signs = sign * np.array([[1, -1], [-1, 1]])[..., None]
-        amounts = np.rint(votes / _GRAIN)[:, None, None, :] * signs
+        amounts = np.rint(votes / _GRAIN).astype(np.int64)[:, None, None, :] * signs
         np.add.at(self._corners.reshape(-1), cells.ravel(), amounts.ravel())
 
     def _cells(self, shares: Floats, pixels: int, edges: int) -> NDArray[np.intp]:
@@ -73,32 +74,34 @@ class VoteGrid:
             margins = _lead(votes, winners) / (votes[:, 0, 0].sum() or 1)
             # Boosting's margins are small, and the root spreads them over the shades.
             shades = (np.sqrt(margins.clip(0, 1)) * (SHADES - 1)).astype(np.intp)
-        palette = _palette(pen.theme, len(votes))
+        palette = _palette(pen.look, len(votes))
         colours = palette.take(winners * SHADES + shades)
         colours[1:][winners[1:] != winners[:-1]] = palette[-1]
         colours[:, 1:][winners[:, 1:] != winners[:, :-1]] = palette[-1]
         pen.cells(colours, self._size)
 
 
-def _lead(votes: Floats, winners: NDArray[np.intp]) -> Floats:
+def _lead(votes: Ints, winners: Ints) -> Ints:
     """The winner's votes less the runner-up's."""
     if len(votes) == 2:
-        gap: Floats = np.abs(votes[1] - votes[0])
+        gap: Ints = np.abs(votes[1] - votes[0])
         return gap
     others = np.where(np.arange(len(votes))[:, None, None] == winners, 0, votes)
-    lead: Floats = votes.max(axis=0) - others.max(axis=0)
+    lead: Ints = votes.max(axis=0) - others.max(axis=0)
     return lead
 
 
 @lru_cache(maxsize=8)
-def _palette(theme: Theme, classes: int) -> NDArray[np.uint32]:
+def _palette(look: Look, classes: int) -> NDArray[np.uint32]:
     """Each class's shades, then the colour of the edges."""
     strengths = np.linspace(FAINTEST, DEEPEST, SHADES).tolist()
-    shades = [faded(theme.colour(code), each) for code in range(classes) for each in strengths]
-    return packed([*shades, faded(theme.ink, 0.62)])
+    shades = [
+        look.wash(look.theme.colour(code), each) for code in range(classes) for each in strengths
+    ]
+    return packed([*shades, look.wash(look.theme.ink, 0.62)])
 
 
 def draw_tree_regions(
-    pen: Pen, patches: Patches, features: tuple[int, ...], strength: float = 0.16
+    pen: Pen, patches: Patches, features: tuple[int, ...], strength: float = FLAT
 ) -> None:
     VoteGrid([patches], features, pen.frame, pen.scale).draw(pen, 1, strength)

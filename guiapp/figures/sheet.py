@@ -1,19 +1,19 @@
 """A scene laid out at a size, and its frames as pixels."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
 from guiapp.data.projection import Limits
 from guiapp.errors import InputError
 from guiapp.figures.frame import Box, Frame
 from guiapp.figures.legend import draw_keys, flow
-from guiapp.figures.lettering import wrap
+from guiapp.figures.lettering import Font, wrap
 from guiapp.figures.maps import Map
 from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.pen import Pen, font_of
@@ -26,6 +26,12 @@ class Placed(NamedTuple):
     cell: Box  # all of it
     keys: Box  # under the title
     frame: Frame
+
+
+class Part(NamedTuple):
+    box: Box  # it draws nowhere else
+    content: Hashable  # equal whenever it would draw the same
+    draw: Callable[[], None]
 
 
 class Sheet:
@@ -46,12 +52,13 @@ class Sheet:
         self._gap = gap = 12 * look.scale
         self._page = page = Box(0, 0, *size).inset(gap, gap, gap / 2, gap * 0.75)
 
-        self._legend_lines = max(
+        legend_lines = max(
             len(flow(scene.legend(step), self._body, page.width, 5)) for step in self._ends
         )
+        self._legend = page.inset(bottom=page.height - legend_lines * self._body.line)
         self._caption_lines = max((len(self._wrapped(step)) for step in captioned), default=0)
         below = self._caption_lines * self._caption.line + gap / 2 if self._caption_lines else 0
-        body = page.inset(-gap / 2, -gap / 2, below, self._legend_lines * self._body.line)
+        body = page.inset(-gap / 2, -gap / 2, below, self._legend.height)
 
         slots = scene.slots if only is None else [_alone(scene, only)]
         cells = [body.part(*slot[1:]).inset(gap / 2, gap / 2, 0, gap / 2) for slot in slots]
@@ -62,7 +69,7 @@ class Sheet:
             count = max(n for n, other in zip(lines, slots, strict=True) if other[3:] == slot[3:])
             below_title = cell.inset(top=self._title.line)
             plot = below_title.inset(top=count * self._small.line + gap / 3)
-            keys = Box(cell.left, plot.top, cell.width, below_title.top - plot.top)
+            keys = below_title.inset(bottom=below_title.height - count * self._small.line)
             self.placed.append(Placed(slot.panel, cell, keys, slot.panel.frame(plot, look, zoom)))
 
     @property
@@ -78,37 +85,51 @@ class Sheet:
     def at(self, x: float, y: float) -> Placed | None:
         return next((each for each in self.placed if each.frame.box.holds(x, y)), None)
 
-    def _whole(self, renderer: RendererBase) -> Pen:
-        return Pen(renderer, self.look, Frame.bare(Box(0, 0, *self.size)))
+    def _pen(self, renderer: RendererBase, box: Box) -> Pen:
+        return Pen(renderer, self.look, Frame.bare(box))
 
     def draw_still(self, renderer: RendererBase) -> None:
         if not self.look.transparent:
-            self._whole(renderer).rectangle(
-                (-1, self.size[0] + 1, -1, self.size[1] + 1), self.look.theme.paper
-            )
+            whole = Box(0, 0, *self.size).inset(-1, -1, -1, -1)
+            self._pen(renderer, whole).rectangle(whole.edges, self.look.theme.paper)
         for each in self.placed:
             pen = Pen(renderer, self.look, each.frame)
             each.panel.draw_axes(pen, each.cell)
             each.panel.draw_still(pen)
 
-    def draw_step(
-        self, renderer: RendererBase, moment: Moment, selected: int | None = None
-    ) -> None:
-        """`selected` is the position of a row to ring."""
-        whole, page, step = self._whole(renderer), self._page, moment.step
-        draw_keys(whole, page, self.scene.legend(step), self._body, self._legend_lines)
-        for panel, cell, keys, frame in self.placed:
-            middle = cell.top - self._title.line / 2
-            whole.text(cell.left, middle, panel.title(step), self._title, room=cell.width)
-            draw_keys(whole, keys, panel.keys(step), self._small, keys.height // self._small.line)
-            pen = Pen(renderer, self.look, frame)
-            panel.draw_step(pen, moment)
-            if selected is not None and isinstance(panel, Map):
-                panel.draw_selection(pen, selected)
+    def parts(self, renderer: RendererBase, moment: Moment, selected: int | None) -> Iterator[Part]:
+        """All that can change between frames. `selected` is the position of a row to ring."""
+        step, margin = moment.step, self._gap / 3
+
+        def text_part(box: Box, draw: Callable[..., None], *content: Hashable) -> Part:
+            padded = box.inset(-margin, -margin)
+            return Part(padded, content, lambda: draw(self._pen(renderer, padded), box, *content))
+
+        yield text_part(self._legend, draw_keys, tuple(self.scene.legend(step)), self._body)
+        for each in self.placed:
+            panel, cell = each.panel, each.cell
+            title = cell.inset(bottom=cell.height - self._title.line)
+            yield text_part(title, _draw_lines, (panel.title(step),), self._title)
+            yield text_part(each.keys, draw_keys, tuple(panel.keys(step)), self._small)
+            ringed = selected if isinstance(panel, Map) else None
+            draw = partial(self._draw_panel, renderer, each, moment, ringed)
+            yield Part(each.frame.box, (panel.depends_on(moment), ringed), draw)
         if self._caption_lines:
-            for number, line in enumerate(self._wrapped(step)):
-                y = page.bottom + (self._caption_lines - number - 0.5) * self._caption.line
-                whole.text(page.left, y, line, self._caption)
+            box = self._page._replace(height=self._caption_lines * self._caption.line)
+            yield text_part(box, _draw_lines, tuple(self._wrapped(step)), self._caption)
+
+    def _draw_panel(
+        self, renderer: RendererBase, placed: Placed, moment: Moment, ringed: int | None
+    ) -> None:
+        pen = Pen(renderer, self.look, placed.frame)
+        placed.panel.draw_step(pen, moment)
+        if ringed is not None and isinstance(placed.panel, Map):
+            placed.panel.draw_selection(pen, ringed)
+
+
+def _draw_lines(pen: Pen, box: Box, lines: tuple[str, ...], font: Font) -> None:
+    for number, line in enumerate(lines):
+        pen.text(box.left, box.top - (number + 0.5) * font.line, line, font, room=box.width)
 
 
 def _alone(scene: Scene, name: str) -> Slot:
@@ -119,16 +140,37 @@ def _alone(scene: Scene, name: str) -> Slot:
 
 
 class Blitter:
-    """Renders a sheet's frames. Its still parts are drawn once and copied back under each."""
+    """Renders a sheet's frames, redrawing only the parts that differ from the last frame's."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self._renderer = RendererAgg(*sheet.size, 72)
         sheet.draw_still(self._renderer)
-        self._still = self._renderer.copy_from_bbox(Bbox.from_bounds(0, 0, *sheet.size))
+        self._pixels = np.asarray(self._renderer.buffer_rgba())
+        self._still = self._pixels.copy()
+        self._drawn: dict[int, Hashable] = {}
+        self._listed: tuple[object, list[Part]] = None, []
+
+    def stale(self, moment: Moment, selected: int | None = None) -> list[Box]:
+        """Where that frame differs from the last one rendered."""
+        parts = self._parts(moment, selected)
+        return [part.box for n, part in enumerate(parts) if self._drawn.get(n) != part.content]
 
     def render(self, moment: Moment, selected: int | None = None) -> NDArray[np.uint8]:
         """(height, width, RGBA), valid until the next call."""
-        self._renderer.restore_region(self._still)
-        self.sheet.draw_step(self._renderer, moment, selected)
-        return np.asarray(self._renderer.buffer_rgba())
+        height = self.sheet.size[1]
+        for number, (box, content, draw) in enumerate(self._parts(moment, selected)):
+            if self._drawn.get(number) != content:
+                area = np.s_[max(height - box.top, 0) : height - box.bottom, box.left : box.right]
+                self._pixels[area] = self._still[area]
+                self._drawn[number] = content
+                draw()
+        return self._pixels
+
+    def _parts(self, moment: Moment, selected: int | None) -> list[Part]:
+        if self._listed[0] != (moment, selected):
+            self._listed = (
+                (moment, selected),
+                list(self.sheet.parts(self._renderer, moment, selected)),
+            )
+        return self._listed[1]

@@ -45,7 +45,7 @@ DASHED, DOTTED = (5.0, 3.5), (1.5, 2.5)
 _SHAPES = "o^sDvP*p<>"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Theme:
     paper: Colour
     ink: Colour
@@ -103,3 +103,9 @@ class Look:
     theme: Theme = LIGHT
     scale: float = 1  # of text, markers and lines
     transparent: bool = False
+
+    def wash(self, colour: Colour, strength: float) -> Colour:
+        """A tint for the bare background: opaque where it can be, which is far faster to paint."""
+        if self.transparent:
+            return faded(colour, strength)
+        return blend(self.theme.paper, colour, strength)

@@ -28,15 +28,11 @@ def run_window(values: dict[str, Any]) -> int:
     shell.setCentralWidget(QLabel("Starting guiapp…", alignment=Qt.AlignmentFlag.AlignCenter))
     shell.show_now()
 
-    # Collecting garbage while importing only walks over what will stay, as it would later on.
+    # Collecting garbage while importing would only walk over what is there to stay.
     gc.disable()
     from guiapp.ui.workbench import Workbench
 
-    gc.freeze()
-    gc.enable()
-    # A busy worker then hands the interpreter back to the window sooner.
-    sys.setswitchinterval(0.0005)
-
+    favour_the_window()
     workbench = Workbench(shell)
     sys.excepthook = lambda _kind, error, _traceback: workbench.banner.report(error)
     workbench.documents.start(values)
@@ -50,6 +46,13 @@ def run_window(values: dict[str, Any]) -> int:
     shell.deleteLater()
     app.shutdown()
     return status
+
+
+def favour_the_window() -> None:
+    """Keeps the garbage collector and busy workers from holding up the GUI thread for long."""
+    gc.freeze()
+    gc.enable()
+    sys.setswitchinterval(0.0005)
 
 
 def _run_until_closed(app: QApplication) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QSinglePointEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -84,13 +84,25 @@ class Canvas(QWidget):
                 self._blitter = Blitter(Sheet(self.scene, size, look, self.zoom))
         return self._blitter
 
+    def show_moment(self, moment: Moment) -> None:
+        self.moment, ratio = moment, self.devicePixelRatioF()
+        if not (self._blitter and self._blitter.sheet.scene is self.scene):
+            self.update()
+            return
+        for left, bottom, width, height in self._blitter.stale(moment, self.selected):
+            top = self.height() - (bottom + height) / ratio
+            area = QRectF(left / ratio, top, width / ratio, height / ratio)
+            self.update(area.toAlignedRect().adjusted(-1, -1, 1, 1))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if not (blitter := self.blitter):
                 painter.fillRect(self.rect(), self.palette().base())
                 return
             pixels = blitter.render(self.moment, self.selected)
-            image = QImage(pixels.data, *blitter.sheet.size, QImage.Format.Format_RGBX8888)
+            image = QImage(
+                pixels.data, *blitter.sheet.size, QImage.Format.Format_RGBA8888_Premultiplied
+            )
             image.setDevicePixelRatio(self.devicePixelRatioF())
             painter.drawImage(QPointF(), image)
 

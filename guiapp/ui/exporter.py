@@ -44,12 +44,12 @@ class Exporter(QObject):
             self.failed.emit(InputError("There is nothing to export until the fit has ended."))
         else:
             dialog = ExportDialog(self._window, job, [slot.panel.name for slot in scene.slots])
-            dialog.save_asked.connect(self._save, Qt.ConnectionType.QueuedConnection)
+            dialog.save_asked.connect(self.save, Qt.ConnectionType.QueuedConnection)
             dialog.copy_asked.connect(self._copy)
             dialog.finished.connect(dialog.deleteLater)
             dialog.open()
 
-    def _save(self, job: Job, format: Format) -> None:
+    def save(self, job: Job, format: Format) -> None:
         name = f"{Path(job.experiment.source.origin.name).stem}-{job.experiment.method}"
         if format.suffix == ".csv":
             name += f"-{format.name}"

@@ -84,15 +84,15 @@ class Stage(QObject):
         step = opening if tab.step is None else tab.step
         self.player.load(canvas.scene, step, more_coming=bool(shown and not shown.complete))
         self._show_moment()
+        self._fit_caption()
 
     def _show_moment(self) -> None:
         scene = self.canvas.scene
-        self.canvas.moment = self.player.moment
-        self.canvas.update()
+        self.canvas.show_moment(self.player.moment)
         text = scene.caption(self.player.step) if scene else ""
         if text != self.caption.text():
             self.caption.setText(text)
-        self._fit_caption()
+            self._fit_caption()
 
     def _fit_caption(self) -> None:
         """It has two lines, and grows if it must but does not shrink, so the figure holds still."""

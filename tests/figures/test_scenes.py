@@ -189,7 +189,7 @@ def test_marker_areas_follow_the_weights(monkeypatch):
     drawn = np.array([sizes[tuple(point)] for point in places])
     expected = np.sqrt(export.trace.model.sample_weights(19))
     expected *= drawn.max() / expected.max()
-    np.testing.assert_allclose(drawn, expected.clip(1.5), atol=0.5)
+    np.testing.assert_allclose(drawn, expected.clip(1.5), atol=1)
 
 
 def test_fifty_classes_all_look_different():

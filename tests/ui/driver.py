@@ -52,9 +52,9 @@ class Driver:
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.shell = None
 
-    def settle(self):
+    def settle(self, timeout=30):
         lanes = self.shell.findChildren
-        wait_until(lambda: not any(lane.busy for lane in lanes(Lane)))
+        wait_until(lambda: not any(lane.busy for lane in lanes(Lane)), timeout)
         QApplication.processEvents()
         return self
 

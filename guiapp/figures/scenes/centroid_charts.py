@@ -44,14 +44,15 @@ def draw_path(pen: Pen, paths: Floats, size: float, codes: Iterable[int]) -> Non
         if len(x) > 1:
             pen.line(x, y, Stroke(theme.ink, 1.4))
         mark = theme.mark(code, size, 1)
-        pen.marks(x[-1], y[-1], mark._replace(edge=theme.paper, width=0.38 * size))
-        pen.marks(x[-1], y[-1], mark._replace(edge=theme.ink, width=0.15 * size))
+        pen.mark(x[-1], y[-1], mark._replace(edge=theme.paper, width=0.38 * size))
+        pen.mark(x[-1], y[-1], mark._replace(edge=theme.ink, width=0.15 * size))
 
 
 class DistancePlot(Plot):
     """Each class's distances as shares of its own limit, which is true in any dimension."""
 
     name = "distances"
+    animated = True
 
     def __init__(self, trace: PruneTrace, theme: Theme) -> None:
         super().__init__(theme)
@@ -84,7 +85,8 @@ class DistancePlot(Plot):
         step = moment.step if moment.progress > GLIDE[1] else max(moment.step - 1, 0)
         *classes, removed = np.maximum(self.trace.steps[step].histogram, 0.1).repeat(2, axis=1)
         x = (np.arange(BINS + 1) / BINS_TO_LIMIT).repeat(2)[1:-1]
-        pen.band(x, 0.1, removed, faded(self.theme.grey, 0.8))
+        if removed.max() >= 1:
+            pen.band(x, 0.1, removed, pen.look.wash(self.theme.grey, 0.8))
         for code, counts in enumerate(classes):
             colour = self.theme.colour(code)
             if len(classes) <= 3:
@@ -121,13 +123,14 @@ class PassAccuracy(StepPlot):
 
     def draw_step(self, pen: Pen, moment: Moment) -> None:
         super().draw_step(pen, moment)
-        pen.marks(moment.step, self.trace.accuracies[moment.step], Mark("o", 9, self.theme.accent))
+        pen.mark(moment.step, self.trace.accuracies[moment.step], Mark("o", 9, self.theme.accent))
 
 
 class PathPlot(Plot):
     """The magnified inset: every centroid's path, drawn from one common start."""
 
     name = "paths"
+    animated = True
     gridded = False
 
     def __init__(self, cloud: Cloud, paths: Floats) -> None:

@@ -11,7 +11,7 @@ from guiapp.experiment.settings import PruneSettings, View
 from guiapp.figures.captions import caption
 from guiapp.figures.frame import Frame
 from guiapp.figures.legend import Key
-from guiapp.figures.maps import Cloud, Map, tint
+from guiapp.figures.maps import Cloud, Map
 from guiapp.figures.panel import Moment
 from guiapp.figures.pen import Pen
 from guiapp.figures.scene import Scene, row
@@ -105,7 +105,7 @@ class _CentroidMap(Map):
     def shade(self, pen: Pen, step: float) -> None:
         if self.plane.is_exact:
             for code, points, codes in self.territories(pen.frame, step).areas:
-                pen.outline(points, codes, tint(self.theme, code, 0.1))
+                pen.outline(points, codes, pen.look.wash(self.theme.colour(code), 0.1))
 
     def draw_border(self, pen: Pen, step: float, stroke: Stroke) -> None:
         if self.plane.is_exact:
@@ -116,7 +116,7 @@ class _CentroidMap(Map):
         size = centroid_size(size, self.paths.shape[2])
         for code, (x, y) in enumerate(self.paths[0].T):
             shape = self.theme.mark(code).shape
-            pen.marks(x, y, INITIAL._replace(shape=shape, size=size, width=size / 9))
+            pen.mark(x, y, INITIAL._replace(shape=shape, size=size, width=size / 9))
 
 
 class InitialMap(_CentroidMap):
@@ -141,6 +141,7 @@ class InitialMap(_CentroidMap):
 
 class PruningMap(_CentroidMap):
     name = "pruning"
+    animated = True
 
     def __init__(self, trace: PruneTrace, cloud: Cloud, paths: Floats) -> None:
         super().__init__(trace, cloud, paths)

@@ -126,7 +126,7 @@ class SizePlot(_BySize):
         super().draw_step(pen, moment)
         for key, each in _fitted(self.trace).items() if moment.step else ():
             mark = Mark("o", 9, _stroke(self.theme, key).colour, self.theme.paper, 1.5)
-            pen.marks(moment.step, each.mean[moment.step - 1], mark)
+            pen.mark(moment.step, each.mean[moment.step - 1], mark)
 
 
 class ScoreTable(Panel):

@@ -68,8 +68,9 @@ class RoundCurves(_ByRound):
     def draw_step(self, pen: Pen, moment: Moment) -> None:
         super().draw_step(pen, moment)
         if moment.step:
-            values = [self.trace.figures[figure][moment.step - 1] for figure in self._curves]
-            pen.marks(moment.step, values, Mark("o", 7, self.theme.accent))
+            for figure in self._curves:
+                value = self.trace.rounds[moment.step - 1].figures[figure]
+                pen.mark(moment.step, value, Mark("o", 7, self.theme.accent))
 
 
 def _written(value: float) -> str:
@@ -110,4 +111,4 @@ class WeightSpread(_ByRound):
     def draw_step(self, pen: Pen, moment: Moment) -> None:
         super().draw_step(pen, moment)
         if moment.step:
-            pen.marks(moment.step, self._heaviest[moment.step - 1], Mark("o", 7, self.theme.accent))
+            pen.mark(moment.step, self._heaviest[moment.step - 1], Mark("o", 7, self.theme.accent))

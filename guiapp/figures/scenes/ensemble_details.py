@@ -63,7 +63,7 @@ class Thumbnails(_Detail):
             self._draw_card(pen, box, member)
             current = member == moment.step
             edge = Stroke(theme.accent, 2.5) if current else Stroke(theme.rule, 1)
-            pen.rectangle((box.left, box.right, box.bottom, box.top), None, edge)
+            pen.rectangle(box.edges, None, edge)
             colour = theme.accent if current else theme.muted
             pen.text(
                 box.left + box.width / 2, card.bottom + line / 2, str(member), None, colour, 0.5
@@ -149,7 +149,7 @@ class Confusion(_Detail):
         colours[np.diag_indices(size)] = theme.muted
         colours[..., 3] = 0.5 * shares
         pen.within(grid).cells(packed(colours)[::-1].repeat(tall, 0).repeat(wide, 1), 1)
-        pen.rectangle((grid.left, grid.right, grid.bottom, grid.top), None, Stroke(theme.rule, 1))
+        pen.rectangle(grid.edges, None, Stroke(theme.rule, 1))
 
         x = grid.left + (np.arange(size) + 0.5) * wide
         y = grid.top - (np.arange(size) + 0.5) * tall

@@ -16,13 +16,14 @@ from guiapp.figures.legend import Key
 from guiapp.figures.maps import Cloud, Map
 from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.pen import Pen
-from guiapp.figures.regions import VoteGrid, draw_tree_regions
+from guiapp.figures.regions import FLAT, VoteGrid, draw_tree_regions
 from guiapp.figures.scene import Scene, row
 from guiapp.figures.scenes.centroids import MAPS_FROM
 from guiapp.figures.scenes.ensemble_charts import RoundCurves, WeightSpread
 from guiapp.figures.scenes.ensemble_details import Confusion, Diagram, Importances, Thumbnails
 from guiapp.figures.theme import DASHED, DOTTED, Mark, Stroke, faded
 from guiapp.figures.words import capital, count
+from guiapp.models.tree import Tree
 
 # Marker diameters: a weightless row stays visible, and a heavy one leaves room for the rest.
 SMALLEST, LARGEST = 1.5, 34
@@ -90,6 +91,7 @@ class MemberMap(Map):
     """One member, and the rows as it saw them."""
 
     name = "member"
+    animated = True
 
     def __init__(self, trace: EnsembleTrace, cloud: Cloud, area: str, hollow: str = "") -> None:
         super().__init__(cloud)
@@ -113,14 +115,17 @@ class MemberMap(Map):
             cloud.draw_classes(pen, cloud.train)
             return
         now = self.trace.rounds[moment.step - 1]
-        if now.patches:
+        if (tree := self.trace.tree(moment.step)).leaf_count == 2:
+            self._draw_stump(pen, tree)
+        elif now.patches:
             draw_tree_regions(pen, now.patches, self.plane.features)
-        self._draw_stump_split(pen, moment.step)
         cloud.draw_unmarked(pen)
 
         codes = self.trace.split.y[now.rows]
-        # Sizes are rounded to half pixels, so that rows share a few marker images.
-        halves = np.rint(2 * self._diameters(moment)).astype(np.intp) * (now.weights > 0)
+        # Sizes are rounded, to half pixels where they are small, so that rows share a few markers.
+        sizes = self._diameters(moment)
+        halves = np.where(sizes < 4, np.rint(2 * sizes), 2 * np.rint(sizes)).astype(np.intp)
+        halves *= now.weights > 0
         wrong = now.member_verdicts != codes
 
         def mark_of(kind: int) -> Mark:
@@ -149,13 +154,17 @@ class MemberMap(Map):
             sizes[:marked] += (old[:marked] - sizes[:marked]) * (1 - moment.phase(0, 1))
         return sizes
 
-    def _draw_stump_split(self, pen: Pen, step: int) -> None:
-        """Even if both sides say the same. On an axis it is true, whatever the other features."""
-        tree, features = self.trace.tree(step), self.plane.features
-        if tree.leaf_count == 2 and tree.feature[0] in features:
-            threshold = self.trace.model.recoder_.in_user_units(tree.feature, tree.threshold)[0]
-            draw = pen.upright if tree.feature[0] == features[0] else pen.level
-            draw(threshold, Stroke(self.theme.ink, 1.8))
+    def _draw_stump(self, pen: Pen, tree: Tree) -> None:
+        """If it splits on an axis, its regions are true whatever the other features are."""
+        if tree.feature[0] not in self.plane.features:
+            return
+        axis = self.plane.features.index(tree.feature[0])
+        threshold = self.trace.model.recoder_.in_user_units(tree.feature, tree.threshold)[0]
+        for code, edge in zip(tree.verdicts[1:], (2 * axis + 1, 2 * axis), strict=True):
+            edges = list(pen.frame.limits)
+            edges[edge] = min(max(threshold, edges[2 * axis]), edges[2 * axis + 1])
+            pen.rectangle(edges, pen.look.wash(self.theme.colour(code), FLAT))
+        (pen.upright, pen.level)[axis](threshold, Stroke(self.theme.ink, 1.8))
 
 
 class EnsembleMap(Map):

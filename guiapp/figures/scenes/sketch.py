@@ -30,7 +30,7 @@ class _Waiting(Panel):
 
     def draw_still(self, pen: Pen) -> None:
         box, theme = pen.box, self.theme
-        pen.rectangle((box.left, box.right, box.bottom, box.top), faded(theme.rule, 0.25))
+        pen.rectangle(box.edges, faded(theme.rule, 0.25))
         x, y = pen.frame.x.value(0.5), pen.frame.y.value(0.5)
         pen.text(x, y, "The charts appear once a model fits", colour=theme.muted, align=0.5)
 

@@ -133,7 +133,7 @@ class AlphaPlot(Plot):
     def draw_step(self, pen: Pen, moment: Moment) -> None:
         x = self._x[moment.step]
         pen.upright(x, Stroke(faded(self.theme.accent, 0.7), 1.5))
-        pen.marks(x, self._mean[moment.step], Mark("o", 9, self.theme.accent))
+        pen.mark(x, self._mean[moment.step], Mark("o", 9, self.theme.accent))
 
     def step_at(self, frame: Frame, x: float, y: float, step: int) -> int | None:
         return int(np.abs(np.log(self._x / frame.data(x, y)[0])).argmin())
