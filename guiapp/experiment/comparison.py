@@ -9,12 +9,13 @@ import numpy as np
 
 from guiapp.data.dataset import Floats
 from guiapp.data.split import Split
-from guiapp.experiment.contenders import Run, Voters, run_ensemble, run_single_models
+from guiapp.experiment.contenders import Run, run_ensemble, run_single_models
 from guiapp.experiment.members import make_bagging, make_boosting
 from guiapp.experiment.settings import BagSettings, BoostSettings, CompareSettings, ForestSettings
 from guiapp.experiment.source import Source
 from guiapp.experiment.trace import Columns, Progress, Report, Trace, known
 from guiapp.models.parallel import in_parallel
+from guiapp.models.voting import Voting
 
 ENSEMBLES = ("boost", "bag", "forest", "bag_pruned")
 REPEATS = 5
@@ -66,12 +67,11 @@ class Contender:
         return sum(run.seconds for run in self.runs) / len(self.runs)
 
     @cached_property
-    def voters(self) -> Voters | None:
-        each = [run.voters for run in self.runs if run.voters]
-        if not each:
-            return None
-        error, correlation = np.mean([(v.error, v.correlation) for v in each], axis=0)
-        return Voters(np.mean([v.majority for v in each], axis=0), error, correlation)
+    def voting(self) -> Voting | None:
+        each = [run.voting for run in self.runs if run.voting]
+        return (
+            Voting(*(np.mean(part, axis=0) for part in zip(*each, strict=True))) if each else None
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,11 +166,15 @@ def run_comparison(
         bagging = make_bagging(chosen, fold).set_params(n_jobs=1)
         return [run_ensemble(key, chosen.title, bagging, fold, holdout, tick)]
 
-    def tasks_of(index: int) -> list[Callable[[], list[Run]]]:
-        keys = ENSEMBLES if settings.pruned_members else ENSEMBLES[:-1]
+    def in_python(index: int) -> list[Run]:
         if holdout and index:  # repeats would not change boosting or the single models
-            return [partial(ensemble, index, key) for key in keys[1:]]
-        return [lambda: singles(index)[0], *(partial(ensemble, index, key) for key in keys)]
+            return ensemble(index, "bag")
+        return [*singles(index)[0], *ensemble(index, "boost"), *ensemble(index, "bag")]
+
+    def tasks_of(index: int) -> list[Callable[[], list[Run]]]:
+        # Stumps hold the interpreter's lock and trees do not, so one task of each runs best.
+        trees = ["forest", "bag_pruned"] if settings.pruned_members else ["forest"]
+        return [partial(in_python, index), *(partial(ensemble, index, key) for key in trees)]
 
     tasks = [(index, task) for index in range(len(splits)) for task in tasks_of(index)]
     last_task_of = {index: number for number, (index, _) in enumerate(tasks)}

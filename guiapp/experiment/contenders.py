@@ -16,21 +16,12 @@ from guiapp.experiment.tree import grow_path, score_path
 from guiapp.models.bagging import TracedBagging
 from guiapp.models.boosting import NoBetterThanChanceError
 from guiapp.models.centroid import OptimizedNearestCentroid
-from guiapp.models.ensemble import Tally, TreeEnsemble, hard_ballots
+from guiapp.models.ensemble import Tally, TreeEnsemble
 from guiapp.models.stump import StumpSearch
 from guiapp.models.tree_pruning import within_one_standard_error
-from guiapp.models.voting import MistakeCorrelation
+from guiapp.models.voting import Voters, Voting
 
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True, eq=False)
-class Voters:
-    """Bagged members on the scored rows, seen as voters."""
-
-    majority: Floats  # the accuracy of a plain majority, by size
-    error: float  # a member's, on average
-    correlation: float  # of two members' mistakes, on average
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +33,7 @@ class Run:
     test: Floats
     seconds: float
     train: Floats = field(default_factory=lambda: np.empty(0))
-    voters: Voters | None = None
+    voting: Voting | None = None
 
 
 class _Stopwatch:
@@ -69,10 +60,9 @@ def run_ensemble(
     rows = slice(None) if train_too else split.scored
     scored = split.scored if train_too else slice(None)
     y = split.y[rows]
-    tally, majority = Tally(split.class_count, len(y)), Tally(2, len(y[scored]))
-    mistakes = MistakeCorrelation(len(y[scored]))
-    test, train, by_majority, errors = np.full((4, model.n_estimators), np.nan)
-    is_bagged = isinstance(model, TracedBagging)
+    tally = Tally(split.class_count, len(y))
+    test, train = np.full((2, model.n_estimators), np.nan)
+    voters = Voters(len(y[scored])) if isinstance(model, TracedBagging) else None
 
     watch, size = _Stopwatch(), 0
     for member in _timed_members(model, split, watch):
@@ -88,16 +78,10 @@ def run_ensemble(
         test[member:] = share(right[scored])
         if train_too:
             train[member:] = share(right[split.train])
-        if is_bagged:
-            wrong = tree.verdicts.take(leaves[scored]) != y[scored]
-            mistakes.add(wrong)
-            errors[member] = share(wrong)
-        if is_bagged and split.class_count == 2:
-            majority.add(hard_ballots(tree), leaves[scored])
-            by_majority[member] = share(majority.winners() == y[scored])
-
-    voters = Voters(by_majority, float(errors.mean()), mistakes.mean) if is_bagged else None
-    return Run(key, f"{title}, {member_name(model)}", test, watch.seconds, train, voters)
+        if voters:
+            voters.add(tree.verdicts.take(leaves[scored]) != y[scored])
+    voting = voters.summary() if voters else None
+    return Run(key, f"{title}, {member_name(model)}", test, watch.seconds, train, voting)
 
 
 def _timed_members(model: TreeEnsemble, split: Split, watch: _Stopwatch) -> Iterator[int]:
@@ -131,12 +115,8 @@ def run_single_models(
         alpha, pruned = preset_alpha, f"Tree pruned at {preset_alpha:g} (preset)"
 
     recoded = path.recoder.transform(X)
-    stump = watch.time(
-        lambda: StumpSearch(recoded[train], y[train], split.class_count).best(
-            np.ones(len(y[train]))
-        )
-    )
-    add("stump", "Stump", watch, lambda rows: share(stump.predict(recoded[rows]) == y[rows]))
+    stump = watch.time(lambda: StumpSearch(recoded[train], y[train]).best(np.ones(len(y[train]))))
+    add("stump", "Stump", watch, lambda rows: share(~stump.gets_wrong(recoded[rows], y[rows])))
     add("full", "Full tree", full, lambda rows: path.accuracies(X[rows], y[rows], np.zeros(1))[0])
     add("pruned", pruned, chosen, lambda rows: path.accuracies(X[rows], y[rows], np.r_[alpha])[0])
 

@@ -10,7 +10,7 @@ from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.data.split import Split
 from guiapp.experiment.settings import PruneSettings
 from guiapp.experiment.source import Source
-from guiapp.experiment.trace import Columns, Progress, Report, Suspects, Trace
+from guiapp.experiment.trace import Columns, Progress, Report, Suspects, Trace, named
 from guiapp.models.boundary import Boundary
 from guiapp.models.centroid import ClassState, OptimizedNearestCentroid
 from guiapp.models.distance import nearest
@@ -111,7 +111,7 @@ class PruneTrace(Trace):
         return {
             "prediction": self.labels(verdicts),
             "removed_in_pass": passes,
-            "outlier": np.where(self.outliers, "yes", "no"),
+            "outlier": named(self.outliers.astype(np.int8), ("no", "yes")),
         }
 
     def suspects(self, step: int) -> Suspects:

@@ -49,8 +49,9 @@ class Source:
         if isinstance(self.origin, Table):
             return self.origin.frame
         dataset = replace(self, only=()).dataset(preparation)
-        frame = pd.DataFrame(dataset.X, columns=list(dataset.features))
-        return frame.assign(**{dataset.target: dataset.labels})
+        frame = pd.DataFrame(dataset.X, columns=list(dataset.features), copy=False)
+        frame[dataset.target] = pd.array(dataset.classes, dtype="str").take(dataset.y)
+        return frame
 
     def protect(self, path: Path) -> None:
         """Refuses a file to be written if it is the table itself."""

@@ -1,11 +1,12 @@
 """A trace: every step of a method on a split, computed once. Playback only indexes it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from guiapp.data.dataset import Floats, Ints
@@ -85,7 +86,12 @@ class Trace(ABC):
         return {"data": data, **self.results()}
 
     def labels(self, codes: Ints) -> ArrayLike:
-        return np.array(self.split.dataset.classes, object)[codes]
+        return named(codes, self.split.dataset.classes)
+
+
+def named(codes: Ints, names: Sequence[str]) -> ArrayLike:
+    """A column of text that costs no more than its codes."""
+    return pd.Categorical.from_codes(codes, pd.Index(names))
 
 
 def known(value: float) -> float | None:

@@ -9,6 +9,7 @@ import pandas as pd
 from guiapp.data.options import ReadOptions
 from guiapp.errors import InputError
 from guiapp.experiment.pruning import PruneTrace
+from guiapp.experiment.trace import named
 from guiapp.experiment.writing import replacing
 from guiapp.export.job import Job
 
@@ -24,9 +25,8 @@ def _original(job: Job) -> pd.DataFrame:
 
 def all_rows(job: Job) -> pd.DataFrame:
     original, split = _original(job), job.trace.split
-    parts = pd.Categorical.from_codes(
-        (np.arange(len(split.y)) >= split.train_count).astype(int),
-        pd.Index(["train", "test", "dropped"]),
+    parts = named(
+        np.repeat([0, 1], [split.train_count, split.test_count]), ("train", "test", "dropped")
     )
     results = pd.DataFrame(
         {"split": parts, **job.trace.row_results(job.step)}, split.row_numbers - 1

@@ -5,17 +5,18 @@ so a member costs its number of leaves, and a step back subtracts what a step fo
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from guiapp.data.dataset import Floats, Ints
+from guiapp.data.options import MAX_CLASSES
 from guiapp.figures.dots import cell_size, grid_shape
 from guiapp.figures.frame import Frame
 from guiapp.figures.pen import Pen, packed
 from guiapp.figures.theme import Look
-from guiapp.models.distance import first_largest
 from guiapp.models.patches import Patches
 
 SHADES = 32
@@ -64,44 +65,46 @@ class VoteGrid:
     def _cells(self, shares: Floats, pixels: int, edges: int) -> NDArray[np.intp]:
         return np.array(np.rint(shares * (pixels / self._size)).clip(0, edges - 1), np.intp)
 
-    def draw(self, pen: Pen, count: int, strength: float | None = None) -> None:
-        """Shaded by the vote's margin, unless one `strength` is given."""
+    def draw(self, pen: Pen, count: int) -> None:
+        """Shaded by the vote's margin."""
         votes = self.votes(count)
-        winners = first_largest(votes).astype(np.intp)
-        if strength:
-            shades = np.array(int(SHADES * (strength - FAINTEST) / (DEEPEST - FAINTEST)))
-        else:
-            margins = _lead(votes, winners) / (votes[:, 0, 0].sum() or 1)
-            # Boosting's margins are small, and the root spreads them over the shades.
-            shades = (np.sqrt(margins.clip(0, 1)) * (SHADES - 1)).astype(np.intp)
-        palette = _palette(pen.look, len(votes))
-        colours = palette.take(winners * SHADES + shades)
-        colours[1:][winners[1:] != winners[:-1]] = palette[-1]
-        colours[:, 1:][winners[:, 1:] != winners[:, :-1]] = palette[-1]
-        pen.cells(colours, self._size)
+        winners, lead = _winners_and_lead(votes)
+        # Boosting's margins are small, and the root spreads them over the shades.
+        margins = np.sqrt(lead / (votes[:, 0, 0].sum() or 1)).clip(0, 1)
+        _paint(pen, winners, (margins * (SHADES - 1)).astype(np.intp))
 
 
-def _lead(votes: Ints, winners: Ints) -> Ints:
-    """The winner's votes less the runner-up's."""
-    if len(votes) == 2:
-        gap: Ints = np.abs(votes[1] - votes[0])
-        return gap
-    others = np.where(np.arange(len(votes))[:, None, None] == winners, 0, votes)
-    lead: Ints = votes.max(axis=0) - others.max(axis=0)
-    return lead
-
-
-@lru_cache(maxsize=8)
-def _palette(look: Look, classes: int) -> NDArray[np.uint32]:
-    """Each class's shades, then the colour of the edges."""
-    strengths = np.linspace(FAINTEST, DEEPEST, SHADES).tolist()
-    shades = [
-        look.wash(look.theme.colour(code), each) for code in range(classes) for each in strengths
-    ]
-    return packed([*shades, look.wash(look.theme.ink, 0.62)])
+def _winners_and_lead(votes: Ints) -> tuple[Ints, Ints]:
+    """The class with the most votes in each cell, and by how many it beats the runner-up."""
+    winners, most, second = np.zeros((3, *votes.shape[1:]), np.int64)
+    for code, own in enumerate(votes):
+        np.maximum(second, np.minimum(most, own), out=second)
+        winners[own > most] = code
+        np.maximum(most, own, out=most)
+    return winners, most - second
 
 
 def draw_tree_regions(
     pen: Pen, patches: Patches, features: tuple[int, ...], strength: float = FLAT
 ) -> None:
-    VoteGrid([patches], features, pen.frame, pen.scale).draw(pen, 1, strength)
+    # One tree's leaves do not overlap, so each can vote its class's number in a single layer.
+    numbered = Patches(patches.bounds, patches.votes.argmax(axis=1)[:, None] * _GRAIN)
+    winners = VoteGrid([numbered], features, pen.frame, pen.scale).votes(1)[0]
+    _paint(pen, winners, int(SHADES * (strength - FAINTEST) / (DEEPEST - FAINTEST)))
+
+
+def _paint(pen: Pen, winners: Ints, shades: Ints | int) -> None:
+    palette = _palette(replace(pen.look, scale=1))
+    colours = palette.take(winners * SHADES + shades)
+    colours[1:][winners[1:] != winners[:-1]] = palette[-1]
+    colours[:, 1:][winners[:, 1:] != winners[:, :-1]] = palette[-1]
+    pen.cells(colours, cell_size(pen.scale))
+
+
+@lru_cache(maxsize=8)
+def _palette(look: Look) -> NDArray[np.uint32]:
+    """Each class's shades, then the colour of the edges."""
+    strengths = np.linspace(FAINTEST, DEEPEST, SHADES).tolist()
+    colours = map(look.theme.colour, range(MAX_CLASSES))
+    shades = [look.wash(colour, each) for colour in colours for each in strengths]
+    return packed([*shades, look.wash(look.theme.ink, 0.62)])

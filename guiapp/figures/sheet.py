@@ -110,10 +110,14 @@ class Sheet:
             panel, cell = each.panel, each.cell
             title = cell.inset(bottom=cell.height - self._title.line)
             yield text_part(title, _draw_lines, (panel.title(step),), self._title)
-            yield text_part(each.keys, draw_keys, tuple(panel.keys(step)), self._small)
+            if each.keys.height >= self._small.line:
+                yield text_part(each.keys, draw_keys, tuple(panel.keys(step)), self._small)
             ringed = selected if isinstance(panel, Map) else None
             draw = partial(self._draw_panel, renderer, each, moment, ringed)
-            yield Part(each.frame.box, (panel.depends_on(moment), ringed), draw)
+            # Agg clips images a pixel late.
+            yield Part(
+                each.frame.box.inset(-1, -1, -1, -1), (panel.depends_on(moment), ringed), draw
+            )
         if self._caption_lines:
             box = self._page._replace(height=self._caption_lines * self._caption.line)
             yield text_part(box, _draw_lines, tuple(self._wrapped(step)), self._caption)

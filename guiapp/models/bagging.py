@@ -9,8 +9,8 @@ from sklearn.utils import check_random_state
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.models.ensemble import MAX_SEED, TreeEnsemble, hard_ballots
+from guiapp.models.growing import make_grower, seeded
 from guiapp.models.parallel import in_parallel
-from guiapp.models.stump import StumpSearch
 from guiapp.models.tree import Tree
 
 # With fewer values than this, a stump takes less time than handing it to a thread.
@@ -58,54 +58,42 @@ class TracedBagging(TreeEnsemble):
     def iter_fit(self, X: ArrayLike, y: ArrayLike) -> Iterator[Tree]:
         """Fits member by member, and yields each."""
         recoded, codes = self._start(X, y)
-        self._check_parameters()
+        self._require("voting", self.voting in ("soft", "hard"), "soft or hard")
+        self._require("ccp_alpha", self.ccp_alpha >= 0, "at least 0")
         self._row_count = len(codes)
         self._seeds = check_random_state(self.random_state).randint(
             MAX_SEED, size=self.n_estimators
         )
-        stumps = None
-        if self.max_depth == 1 and self.max_features is None and not self.ccp_alpha:
-            stumps = StumpSearch(recoded, codes, len(self.classes_))
+        grow = make_grower(recoded, codes, self.max_depth, self._feature_count(), self.ccp_alpha)
 
         def fit_member(seed: int) -> Tree:
-            random = np.random.RandomState(seed)
-            weights = self._draw(random).astype(np.float64)
-            if stumps:
-                return stumps.best(weights)
-            random.seed(seed)
-            return Tree.grow(
-                recoded,
-                codes,
-                weights,
-                max_depth=self.max_depth,
-                max_features=self.max_features,
-                ccp_alpha=self.ccp_alpha,
-                random_state=random,
-            )
+            return grow(self._draw(seed).astype(np.float64), seed)
 
-        n_jobs = 1 if stumps and recoded.size < _THREADED_STUMP_VALUES else self.n_jobs
-        for tree in in_parallel(fit_member, self._seeds, n_jobs):
+        is_quick = self.max_depth == 1 and recoded.size < _THREADED_STUMP_VALUES
+        for tree in in_parallel(fit_member, self._seeds, 1 if is_quick else self.n_jobs):
             self.estimators_.append(tree)
             yield tree
 
-    def _check_parameters(self) -> None:
-        self._require("voting", self.voting in ("soft", "hard"), "soft or hard")
-        self._require("ccp_alpha", self.ccp_alpha >= 0, "at least 0")
-        chosen = self.max_features
-        if chosen is None or isinstance(chosen, str):
-            self._require("max_features", chosen in (None, "sqrt", "log2"), "sqrt or log2")
-        else:
-            most = self.n_features_in_ if isinstance(chosen, Integral) else 1
-            self._require("max_features", 0 < chosen <= most, f"above 0 and at most {most}")
+    def _feature_count(self) -> int | None:
+        """How many features a split may choose from, if not all."""
+        chosen, features = self.max_features, self.n_features_in_
+        if chosen is None:
+            return None
+        if isinstance(chosen, str):
+            self._require("max_features", chosen in ("sqrt", "log2"), "a number, sqrt or log2")
+            return max(1, int(np.sqrt(features) if chosen == "sqrt" else np.log2(features)))
+        most = features if isinstance(chosen, Integral) else 1
+        self._require("max_features", 0 < chosen <= most, f"above 0 and at most {most}")
+        return max(1, int(chosen * features / most))
 
-    def _draw(self, random: np.random.RandomState) -> Ints:
+    def _draw(self, seed: int) -> Ints:
         rows = self._row_count
-        return np.bincount(random.randint(0, rows, rows), minlength=rows)
+        return np.bincount(seeded(seed).randint(0, rows, rows), minlength=rows)
 
     def sample_counts(self, m: int) -> Ints:
         """How often each training row was drawn for member `m` (from 0); 0 is out of bag."""
         self._check_member(m)
-        return self._draw(np.random.RandomState(self._seeds[m]))
+        return self._draw(self._seeds[m])
 
     def ballots(self, member: int) -> Floats:
         tree = self.estimators_[member]

@@ -11,8 +11,7 @@ from sklearn.utils import check_random_state
 from guiapp.data.dataset import Bools, Floats
 from guiapp.errors import InputError
 from guiapp.models.ensemble import MAX_SEED, TreeEnsemble, hard_ballots
-from guiapp.models.stump import StumpSearch
-from guiapp.models.tree import Tree
+from guiapp.models.growing import make_grower
 
 _CHECKPOINTS = 16
 _LEAST_WEIGHT = np.finfo(np.float64).eps
@@ -59,7 +58,7 @@ class TracedAdaBoost(TreeEnsemble):
         self._require_positive("learning_rate")
         self._recoded, self._codes = recoded, codes = self._start(X, y)
         class_count = len(self.classes_)
-        stumps = StumpSearch(recoded, codes, class_count) if self.max_depth == 1 else None
+        grow = make_grower(recoded, codes, self.max_depth)
         seeds = check_random_state(self.random_state).randint(MAX_SEED, size=self.n_estimators)
         errors, alphas = np.zeros((2, self.n_estimators))
         self._divisors: list[float] = []
@@ -69,14 +68,10 @@ class TracedAdaBoost(TreeEnsemble):
 
         weights: Floats = np.full(len(codes), 1 / len(codes))
         for member, seed in enumerate(seeds):
-            if stumps:
-                tree = stumps.best(weights)
-            else:
-                tree = Tree.grow(
-                    recoded, codes, weights, max_depth=self.max_depth, random_state=seed
-                )
-            wrong = tree.predict(recoded) != codes
-            error = float(np.einsum("i,i", weights, wrong) / weights.sum())
+            tree = grow(weights, seed)
+            wrong = tree.gets_wrong(recoded, codes)
+            total = float(weights.sum())
+            error = float(np.einsum("i,i", weights, wrong)) / total
             if error > 0 and error >= 1 - 1 / class_count - _ROUNDING:
                 self._stop_at_chance(member, error)
                 return
@@ -95,7 +90,7 @@ class TracedAdaBoost(TreeEnsemble):
             yield weights
             if self.stopped_:
                 return
-            self._divisors.append(weights.sum() * (error + (1 - error) * exp(-alpha)))
+            self._divisors.append(total * (error + (1 - error) * exp(-alpha)))
             weights = self._reweighted(weights, wrong, member)
 
     def _stop_at_chance(self, member: int, error: float) -> None:
@@ -121,7 +116,7 @@ class TracedAdaBoost(TreeEnsemble):
         self._check_member(m)
         weights = self._checkpoints[m // self._spacing].copy()
         for member in range(m - m % self._spacing, m):
-            wrong = self.estimators_[member].predict(self._recoded) != self._codes
+            wrong = self.estimators_[member].gets_wrong(self._recoded, self._codes)
             weights = self._reweighted(weights, wrong, member)
         return weights
 

@@ -32,7 +32,7 @@ def nearest(centres: Floats, columns: Floats, metric: str) -> Ints:
     return first_largest(closeness - (others**2).sum(axis=1, keepdims=True) / 2)
 
 
-def first_largest(scores: Floats | Ints) -> Ints:
+def first_largest(scores: Floats) -> Ints:
     """`argmax` over (classes, points), which NumPy does slowly when there are just two."""
     if len(scores) == 2:
         second_wins: Ints = (scores[1] > scores[0]).view(np.uint8)

@@ -32,7 +32,9 @@ class Tally:
 
 def hard_ballots(tree: Tree) -> Floats:
     """One whole vote from each node, for the class that it predicts."""
-    return np.eye(tree.shares.shape[1])[tree.verdicts]
+    ballots = np.zeros(tree.shares.shape)
+    ballots[np.arange(len(ballots)), tree.verdicts] = 1
+    return ballots
 
 
 class TreeEnsemble(SteppedClassifier):
@@ -52,7 +54,7 @@ class TreeEnsemble(SteppedClassifier):
         rows, codes = self._training_rows(X, y)
         self.recoder_ = Recoder().fit(rows)
         self.estimators_: list[Tree] = []
-        return self.recoder_.transform(rows), codes
+        return self.recoder_.transform(rows), codes.astype(np.min_scalar_type(len(self.classes_)))
 
     def _tallies(self, X: ArrayLike) -> Iterator[Tally]:
         rows = self._new_rows(X)

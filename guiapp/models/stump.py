@@ -13,18 +13,20 @@ from guiapp.models.recoding import can_cut
 from guiapp.models.tree import LEAF, Tree
 
 _SCAN_CELLS = 1 << 17  # the most class weights held by one batch of scanned blocks
+_ONE_OF_TWO = np.eye(2)[..., None]
 _SPLIT = np.array([1, LEAF, LEAF]), np.array([2, LEAF, LEAF])
 
 
 class StumpSearch:
     """Prepared once for (rows, features) and their class codes; `best` is safe in threads."""
 
-    def __init__(self, recoded: Floats, codes: Ints, class_count: int) -> None:
+    def __init__(self, recoded: Floats, codes: Ints) -> None:
         rows, features = recoded.shape
         self._columns = recoded.T
-        self._codes = codes.astype(np.intp)
-        self._classes = np.arange(class_count)
-        self._offsets = np.arange(int(np.clip(np.sqrt(rows) / 3, 4, 256)))
+        self._narrow = np.min_scalar_type(2 * int(codes.max()) + 2)
+        self._codes = codes.astype(self._narrow)
+        self._classes = np.arange(codes.max() + 1, dtype=self._narrow)
+        self._offsets = np.arange(int(np.clip(np.sqrt(rows) / 4, 4, 256)))
 
         self._order = np.empty((features, rows), np.int32)
         self._cut_after = np.zeros((features, rows), bool)
@@ -65,7 +67,7 @@ class StumpSearch:
         for feature, edges in enumerate(self._edges):
             blocks = np.arange(self._blocks, dtype=index_type) + feature * self._blocks
             cells[feature, self._order[feature]] = np.repeat(blocks, np.diff(edges))
-        cells += (self._codes * per_class).astype(index_type)
+        cells += self._codes.astype(index_type) * per_class
         starts = np.arange(0, cells.size + 1, features, dtype=index_type)
         shape = (len(self._classes) * per_class, rows)
         return csc_array((np.ones(cells.size), cells.T.ravel(), starts), shape=shape)
@@ -84,7 +86,7 @@ class StumpSearch:
         position = int(self._edges[feature, block % self._blocks + 1])
 
         before = left - in_block
-        bounds = score.bound(before, in_block.sum(axis=0)) * self._has_inner_cut
+        bounds = score.bound(before, in_block) * self._has_inner_cut
         waiting = np.flatnonzero(bounds > gain)
         batch = max(1, _SCAN_CELLS // (class_count * len(self._offsets)))
         while len(waiting):
@@ -122,7 +124,7 @@ class StumpSearch:
         threshold = np.float64(column[order[below]]) / 2 + np.float64(column[order[above]]) / 2
 
         count = len(self._classes)
-        nodes = self._codes + count * (column > threshold)
+        nodes = (column > threshold) * self._narrow.type(count) + self._codes
         sums = np.empty((3, count))
         sums[1:] = np.bincount(nodes, weights, 2 * count).reshape(2, count)
         sums[0] = sums[1] + sums[2]
@@ -151,9 +153,16 @@ class _Gain:
         surplus = left - self._shares * weight
         return self._ratio(np.einsum("ij,ij->j", surplus, surplus), weight)
 
-    def bound(self, before: Floats, added: Floats) -> Floats:
-        """The most that a cut in a block can gain: as if all its weight were of one class."""
-        weight = before.sum(axis=0)
+    def bound(self, before: Floats, in_block: Floats) -> Floats:
+        """The most that a cut inside each block can gain, if that beats the cuts at its ends."""
+        if len(before) == 2:
+            # As if all of one class came first.
+            corners = before[:, None] + _ONE_OF_TWO * in_block[:, None]
+            gains = self.at(corners.reshape(2, -1)).reshape(2, -1)
+            best: Floats = np.maximum(gains[0], gains[1])
+            return best
+        # More classes have too many such corners. As if all the weight were of one class is looser.
+        weight, added = before.sum(axis=0), in_block.sum(axis=0)
         surplus = before - self._shares * (weight + added)
         squares = np.einsum("ij,ij->j", surplus, surplus)
         return self._ratio(squares + added * (2 * surplus.max(axis=0) + added), weight + added)

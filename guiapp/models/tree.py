@@ -1,13 +1,12 @@
 """A fitted decision tree as plain arrays, whether it is our stump or one of scikit-learn's."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from sklearn import config_context
-from sklearn.tree import DecisionTreeClassifier
 
-from guiapp.data.dataset import Floats, Ints
+from guiapp.data.dataset import Bools, Floats, Ints
 
 LEAF = -1
 
@@ -24,25 +23,7 @@ class Tree:
     weight: Floats  # of the training rows that reach each node
     native: Any = None  # scikit-learn's tree, which routes rows faster than NumPy can
 
-    @classmethod
-    def grow(
-        cls, recoded: Floats, codes: Ints, weights: Floats | None = None, **parameters: Any
-    ) -> Self:
-        """A `DecisionTreeClassifier(**parameters)`, without checking the input once more."""
-        with config_context(skip_parameter_validation=True, assume_finite=True):
-            model = DecisionTreeClassifier(**parameters)
-            native = model.fit(recoded, codes, weights, check_input=False).tree_
-        return cls(
-            native.feature,
-            native.threshold,
-            native.children_left,
-            native.children_right,
-            native.value[:, 0],
-            native.weighted_n_node_samples,
-            native,
-        )
-
-    @property
+    @cached_property
     def verdicts(self) -> Ints:
         """The class that each node would predict."""
         verdicts: Ints = self.shares.argmax(axis=1)
@@ -57,14 +38,22 @@ class Tree:
         if self.leaf_count == 1:
             return np.zeros(len(recoded), np.intp)
         if self.leaf_count == 2:
-            goes_right = recoded[:, self.feature[0]] > self.threshold[0]
-            sides: Ints = np.add(goes_right, 1, dtype=np.intp)
+            sides: Ints = np.add(self._goes_right(recoded), 1, dtype=np.intp)
             return sides
         leaves: Ints = self.native.apply(recoded)
         return leaves
 
-    def predict(self, recoded: Floats) -> Ints:
-        return self.verdicts.take(self.leaves_of(recoded))
+    def _goes_right(self, recoded: Floats) -> Bools:
+        right: Bools = recoded[:, self.feature[0]] > self.threshold[0]
+        return right
+
+    def gets_wrong(self, recoded: Floats, codes: Ints) -> Bools:
+        if self.leaf_count != 2:
+            return np.array(self.verdicts.take(self.leaves_of(recoded)) != codes, bool)
+        # Stumps are most of boosting's work, and masks are far quicker than indices.
+        (_, left, right), goes_right = self.verdicts.tolist(), self._goes_right(recoded)
+        wrong: Bools = (goes_right & (codes != right)) | (~goes_right & (codes != left))
+        return wrong
 
     def splits_by_depth(self) -> list[Ints]:
         """The nodes that have children, level by level from the root."""

@@ -5,6 +5,7 @@ import heapq
 import numpy as np
 
 from guiapp.data.dataset import Floats, Ints
+from guiapp.models.growing import TreeGrower
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree import LEAF, Tree
 
@@ -17,7 +18,7 @@ class PruningPath:
 
     def __init__(self, X: Floats, codes: Ints, seed: int) -> None:
         self.recoder = Recoder().fit(X)
-        self.tree = tree = Tree.grow(self.recoder.transform(X), codes, random_state=seed)
+        self.tree = tree = TreeGrower(self.recoder.transform(X), codes).grow(None, seed)
         self.leaf_from, weakest = _weakest_links(tree)
         self.alphas: Floats = np.unique(np.clip([0, *weakest], 0, None))
         self.leaf_until = np.full(len(tree.left), np.inf)

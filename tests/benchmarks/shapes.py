@@ -14,17 +14,25 @@ from tests.helpers import job, table_source, traced
 def blobs(rows, features=2, classes=2, ties=False):
     random = np.random.default_rng(0)
     y = np.arange(rows) % classes
-    X = random.standard_t(4, (features, rows)) + 1.5 * random.normal(size=(features, classes))[:, y]
+    X = (
+        random.standard_t(4, (features, rows))
+        + 2 * random.normal(size=(features, classes))[:, y] / features**0.5
+    )
     return table_source(**{f"f{n}": each.round(0 if ties else 6) for n, each in enumerate(X)}, y=y)
 
 
 CASES = [
-    ("50 classes", 50_000, {"classes": 50}, [("prune", {}), ("boost", {}), ("forest", {})]),
+    (
+        "50 classes",
+        50_000,
+        {"classes": 50},
+        [("prune", {"sigma": 2.0}), ("boost", {}), ("forest", {})],
+    ),
     (
         "1,000 features",
         5000,
         {"features": 1000},
-        [("prune", {"rule": "ellipse"}), ("boost", {}), ("forest", {})],
+        [("prune", {"rule": "box", "sigma": 6.0}), ("boost", {}), ("forest", {})],
     ),
     ("Many ties", 200_000, {"features": 10, "ties": True}, [("boost", {}), ("bag", {})]),
     ("Full trees", 50_000, {}, [("forest", {"depth": "full"}), ("tree", {})]),
@@ -35,7 +43,7 @@ CASES = [
 def frame(export, ratio):
     look = replace(export.look, scale=1.1 * ratio)
     blitter = Blitter(Sheet(export.scene, (1150 * ratio, 650 * ratio), look))
-    steps = [min(step, export.trace.last_step) for step in range(1, 22)]
+    steps = [step % (export.trace.last_step + 1) for step in range(1, 22)]
     return statistics.median(once(lambda n=n: blitter.render(Moment(n))) for n in steps)
 
 

@@ -65,7 +65,7 @@ def test_the_holdout_mode_repeats_only_the_random_methods():
     third = trace.ensembles["bag"].runs[2]
     soft = TracedBagging(9, max_depth=1, random_state=44).fit(*train)
     assert (third.train[8], third.test[8]) == (soft.score(*train), soft.score(*test))
-    assert third.voters.majority[8] == soft.set_params(voting="hard").score(*test)
+    assert third.voting.majority[4] == soft.set_params(voting="hard").score(*test)
 
 
 def test_a_partial_comparison_holds_whole_folds_only():

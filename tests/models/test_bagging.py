@@ -4,7 +4,7 @@ from sklearn.datasets import load_wine, make_hastie_10_2
 from sklearn.ensemble import RandomForestClassifier
 
 from guiapp import TracedBagging
-from guiapp.models.voting import MistakeCorrelation, majority_accuracy
+from guiapp.models.voting import Voters, majority_accuracy
 
 X, y = make_hastie_10_2(400, random_state=2)
 NEW = make_hastie_10_2(300, random_state=3)[0]
@@ -60,7 +60,9 @@ def test_the_majority_of_independent_voters():
 def test_mistake_correlation_is_the_mean_over_pairs():
     random = np.random.default_rng(0)
     wrong = random.random((6, 200)) + random.random(200) > 1.1
-    running = MistakeCorrelation(200)
+    running = Voters(200)
     for member in wrong:
         running.add(member)
-    assert running.mean == pytest.approx(np.corrcoef(wrong)[np.triu_indices(6, 1)].mean())
+    assert running.summary().correlation == pytest.approx(
+        np.corrcoef(wrong)[np.triu_indices(6, 1)].mean()
+    )

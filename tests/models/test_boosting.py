@@ -31,7 +31,7 @@ def test_the_stump_scores_as_well_as_brute_force(table, seed, skew):
     weights = random.lognormal(0, skew, len(y)) if skew else random.poisson(1, len(y)) * 1.0
     weights[0] += 1
     weights /= weights.sum()
-    stump = StumpSearch(X, y, y.max() + 1).best(weights)
+    stump = StumpSearch(X, y).best(weights)
     best = min(impurity(y, weights, each <= value) for each in X.T for value in np.unique(each))
     assert impurity(y, weights, stump.leaves_of(X) == 1) == pytest.approx(best, abs=1e-11)
 
@@ -82,7 +82,7 @@ def test_sample_weights_follow_the_definition_in_every_round():
     weights, history = np.full(150, 1 / 150), []
     for member, tree in enumerate(model.estimators_):
         np.testing.assert_allclose(model.sample_weights(member), weights, rtol=1e-9)
-        wrong = tree.predict(X.astype(np.float32)) != y
+        wrong = tree.verdicts[tree.leaves_of(X.astype(np.float32))] != y
         history.append((weights[70], wrong[70]))
         weights = weights * np.exp(model.estimator_weights_[member] * wrong)
         weights = np.maximum(weights / weights.sum(), np.finfo(float).eps)

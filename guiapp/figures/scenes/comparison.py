@@ -166,7 +166,9 @@ class VotingPlot(_BySize):
         super().__init__(trace, theme)
         self._error, self._odd = error, self.sizes[::2]
         self._ideal = majority_accuracy(self._odd, error)
-        self._real = {key: each.voters for key, each in trace.ensembles.items() if each.voters}
+        self._real = {key: each.voting for key, each in trace.ensembles.items() if each.voting}
+        # With more classes, the winner needs no majority.
+        self._drawn = self._real if trace.split.class_count == 2 else {}
         self._dashed = Stroke(theme.ink, 1.8, DASHED)
 
     def title(self, step: int) -> str:
@@ -178,16 +180,16 @@ class VotingPlot(_BySize):
             alike = (
                 "" if np.isnan(voters.correlation) else f", correlation {voters.correlation:.2f}"
             )
-            stroke = _stroke(self.theme, key) if self.trace.split.class_count == 2 else None
+            stroke = _stroke(self.theme, key) if self._drawn else None
             keys.append(Key(f"{_SHORT_NAMES[key]}: error {voters.error:.2f}{alike}", stroke))
         return keys
 
     def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
-        values = [self._ideal, np.ones(1), *(v.majority[::2] for v in self._real.values())]
+        values = [self._ideal, np.ones(1), *(v.majority for v in self._drawn.values())]
         across = steps_axis(1, self.last, "voters (odd numbers)")
         return across, span(np.concatenate(values), "majority right", most=1)
 
     def draw_still(self, pen: Pen) -> None:
         pen.line(self._odd, self._ideal, self._dashed)
-        for key, voters in self._real.items():
-            pen.line(self._odd, voters.majority[::2], _stroke(self.theme, key))
+        for key, voters in self._drawn.items():
+            pen.line(self._odd, voters.majority, _stroke(self.theme, key))
