@@ -13,7 +13,7 @@ from guiapp.experiment.trace import named
 from guiapp.experiment.writing import replacing
 from guiapp.export.job import Job
 
-_CHUNK_CELLS = 20_000
+_CHUNK_CELLS = 50_000
 _FORMULA = r"\s*[=+\-@]|[\t\r]"
 _NUMBER = r"\s*[+\-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+\-]?\d+)?\s*"
 
@@ -72,6 +72,7 @@ def csv_chunks(job: Job, frame: pd.DataFrame) -> Iterator[str]:
             header=False if start else header,
             index=False,
             lineterminator="\r\n",
+            chunksize=max(1, size // 25),  # each holds the interpreter, and the window waits
         )
 
 

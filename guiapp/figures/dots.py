@@ -1,10 +1,12 @@
 """Any number of rows as a raster. A view is binned once; after that, a frame costs only pixels."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from guiapp.data.dataset import Floats, Ints
+from guiapp.data.projection import Plane
 from guiapp.data.split import MARKED_ROWS
 from guiapp.figures.frame import Frame
 
@@ -64,3 +66,19 @@ class Dots:
                 count += len(seen[-1])
         few = np.concatenate(seen) if count <= MARKED_ROWS else None
         return Binned(size, np.ascontiguousarray(owners[1:-1, 1:-1]), few)
+
+
+# The scenes of one plane share them, so rounds that stream in do not bin the rows again.
+_training: WeakKeyDictionary[Plane, Dots] = WeakKeyDictionary()
+
+
+def training_dots(plane: Plane) -> Dots:
+    if plane not in _training:
+        split = plane.split
+        if split.test_count:
+            _training[plane] = Dots(plane.xy[:, split.train], np.arange(split.train_count))
+        else:
+            # Unsplit rows may be sorted by class, and then the last class would cover the others.
+            order = np.random.default_rng(0).permutation(split.train_count)
+            _training[plane] = Dots(plane.xy.take(order, axis=1), order)
+    return _training[plane]

@@ -1,14 +1,14 @@
 """Maps: the panels that show rows in the plane. They zoom and pan together."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
 from guiapp.data.dataset import Ints
 from guiapp.data.projection import Limits, Plane
-from guiapp.figures.dots import Binned, Dots
+from guiapp.figures.dots import Binned, Dots, training_dots
 from guiapp.figures.frame import Axis, Box, Frame
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Plot
@@ -32,14 +32,9 @@ class Cloud:
         self.home = plane.extent  # what the maps show until they are zoomed
         self.dot_colours = lru_cache(maxsize=2)(self._dot_colours)
 
-    @cached_property
+    @property
     def dots(self) -> Dots:
-        split = self.split
-        if split.test_count:
-            return Dots(self.plane.xy[:, split.train], np.arange(split.train_count))
-        # Unsplit rows may be sorted by class, and then the last class would cover the others.
-        order = np.random.default_rng(0).permutation(split.train_count)
-        return Dots(self.plane.xy.take(order, axis=1), order)
+        return training_dots(self.plane)
 
     def _dot_colours(self, frame: Frame, scale: float, alpha: float) -> np.ndarray:
         owners = self.dots.binned(frame, scale).owners

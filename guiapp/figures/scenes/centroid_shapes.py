@@ -39,9 +39,18 @@ def territories(plane: Plane, frame: Frame, centroids: Floats, metric: str) -> T
     second = np.where(np.arange(len(centroids))[:, None] == winners, np.inf, distances).min(axis=0)
     areas, pieces = [], [np.empty((0, 2))]
     for code in np.unique(winners).tolist():
-        lead = np.where(winners == code, second, best) - distances[code]
+        won, lead = np.flatnonzero(winners == code), best - distances[code]
+        lead[won] = second[won] - best[won]
+        # Only the cells round its territory, which is little of the grid if classes are many.
+        up, across = (
+            slice(max(each.min() - 1, 0), each.max() + 2) for each in np.divmod(won, _GRID)
+        )
         contours = contour_generator(
-            x, y, lead.reshape(_GRID, _GRID), line_type="ChunkCombinedNan", fill_type="OuterCode"
+            x[across],
+            y[up],
+            lead.reshape(_GRID, _GRID)[up, across],
+            line_type="ChunkCombinedNan",
+            fill_type="OuterCode",
         )
         areas += [(code, *area) for area in zip(*contours.filled(0, np.inf), strict=True)]
         # The last class's border is made of the others' borders.
@@ -63,7 +72,8 @@ def outline(plane: Plane, boundary: Boundary) -> Floats:
         angles = np.linspace(0, 2 * np.pi, 128, endpoint=False)
         rays = np.array([np.cos(angles), np.sin(angles)])
     origin = split.to_table_units(np.zeros(len(rays)))
-    far = 100 * np.maximum(np.ptp(split.to_model_units(split.X[split.marked[0]]), axis=0), 1e-12)
+    sides = np.array([plane.extent.width, plane.extent.height])[np.argsort(plane.features)]
+    far = split.to_model_units(origin + 100 * sides)
     if boundary.scaling is not None:
         # Aimed where the boundary is round or square, so that a thin one keeps its tips.
         matrix = np.diag(boundary.scaling) if boundary.scaling.ndim == 1 else boundary.scaling
