@@ -18,6 +18,7 @@ _PROBLEM, _NOTE = "213, 60, 30", "0, 114, 178"
 class Banner(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self.setAutoFillBackground(True)
         self.messages: dict[str, str] = {}
         self._rows: dict[str, QFrame] = {}
         self._layout = QVBoxLayout(self)

@@ -44,7 +44,7 @@ class Workbench(QWidget):
         self.shell = shell
         self.appearance, self.session = Appearance(self), Session(self)
         self.stage = Stage(self, self.session, self.appearance)
-        self.sidebar, self.banner = Sidebar(self.session), Banner()
+        self.sidebar, self.banner, self.toast = Sidebar(self.session), Banner(), Banner()
         self.paint = PaintBar(self.session, self.stage)
         self.inspector = Inspector(self.session, self.stage)
         self.transport = Transport(self.stage.player)
@@ -83,6 +83,10 @@ class Workbench(QWidget):
             top.addWidget(widget)
         top.addWidget(self.inspect)
 
+        # Over the figure, so that a passing message does not move it.
+        over = QVBoxLayout(self.stage.canvas)
+        over.setContentsMargins(0, 0, 0, 0)
+        over.addWidget(self.toast, alignment=Qt.AlignmentFlag.AlignTop)
         middle = QHBoxLayout()
         middle.addWidget(self.stage.canvas, 1)
         middle.addWidget(self.inspector)
@@ -123,7 +127,7 @@ class Workbench(QWidget):
             signal.connect(self.banner.report)
         for signal in documents.told, self.exporter.told:
             signal.connect(self._confirm)
-        self._message_timer.timeout.connect(lambda: self.banner.clear("done"))
+        self._message_timer.timeout.connect(lambda: self.toast.clear("done"))
 
     def _commands(self) -> dict[str, list[Entry]]:
         documents, player, looks = self.documents, self.stage.player, self.appearance
@@ -211,8 +215,9 @@ class Workbench(QWidget):
         self.banner.tell("advice", advice or "", remedy)
 
     def _confirm(self, text: str) -> None:
-        self.banner.clear("done", "problem")
-        self.banner.tell("done", text)
+        self.banner.clear("problem")
+        self.toast.clear("done")
+        self.toast.tell("done", text)
         self._message_timer.start()
 
     def _on_failed_fit(self, error: Exception) -> None:
@@ -241,7 +246,7 @@ class Workbench(QWidget):
             widget.setVisible(not on)
         if on:
             self.inspector.reveal(False)
-            self.banner.clear("done", "problem")
+            self.banner.clear("problem")
             if self.paint.active:
                 self.paint.set_active(False)
         self.shell.setWindowState(self.shell.windowState() ^ Qt.WindowState.WindowFullScreen)

@@ -76,7 +76,7 @@ def test_export_writes_the_current_step_at_a_remembered_size(app, answers, tmp_p
     answers.append(path := tmp_path / "figure.png")
     app.press("Left", "Ctrl+E").dialog()
     app.choose("Panel", "pruning").type("Width", 900, "Tab").type("Height", 700)
-    wait_until(lambda: "done" in app.messages)
+    wait_until(lambda: "done" in app.bench.toast.messages)
     with Image.open(path) as image:
         assert image.size == (900, 700)
     app.press("Ctrl+Shift+C").settle()

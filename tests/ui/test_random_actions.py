@@ -127,6 +127,7 @@ def check_at_rest(app):
     app.player.go(app.player.step)
     app.canvas.setFocus()
     experiment = app.settle().session.experiment
+    app.bench.toast.clear("done")
     _, preparation, settings = experiment.recipe
     for form in app.bench.sidebar.findChildren(Form):
         for name, value in (vars(preparation) | vars(settings)).items():
