@@ -28,8 +28,6 @@ def run_command(
     if opened.method != command:
         opened = opened.changed(method=command, step=None, zoom=None)
     experiment = opened.asked(**values)
-    for note in getattr(experiment.source.origin, "notes", ()):
-        print(note, file=sys.stderr if as_json else sys.stdout)
     _check_axes(experiment)
     with _progress("Fitting") as show:
         trace = run(experiment, lambda progress: show(progress.fraction))
@@ -37,10 +35,11 @@ def run_command(
     if not 0 <= values.get("step", 0) <= trace.last_step:
         raise InputError(f"--step must be from 0 to {trace.last_step} here, not {values['step']}.")
     step = trace.result_step if experiment.step is None else min(experiment.step, trace.last_step)
-    print(
-        json.dumps(trace.to_json(), allow_nan=False) if as_json else summary(trace, step),
-        flush=True,
-    )
+    notes = experiment.source.notes(trace.split.dataset)
+    if as_json:
+        print(json.dumps(trace.to_json() | {"notes": notes}, allow_nan=False), flush=True)
+    else:
+        print(summary(trace, step, notes), flush=True)
 
     for format, path in files:
         # matplotlib is loaded only when there is something to write.

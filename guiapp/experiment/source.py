@@ -53,6 +53,10 @@ class Source:
         frame[dataset.target] = pd.array(dataset.classes, dtype="str").take(dataset.y)
         return frame
 
+    def notes(self, dataset: Dataset) -> tuple[str, ...]:
+        """What the user should know about how it was read, and how it became this dataset."""
+        return (self.origin.notes if isinstance(self.origin, Table) else ()) + dataset.notes
+
     def protect(self, path: Path) -> None:
         """Refuses a file to be written if it is the table itself."""
         table = self.origin.path if isinstance(self.origin, Table) else None

@@ -37,9 +37,9 @@ def uneven_spreads(trace: Trace) -> str | None:
     )
 
 
-def summary(trace: Trace, step: int) -> str:
+def summary(trace: Trace, step: int, notes: tuple[str, ...]) -> str:
     split, dataset = trace.split, trace.split.dataset
-    lines = [f"{dataset.name}: {data_line(trace)} in {dataset.target!r}.", *dataset.notes]
+    lines = [f"{dataset.name}: {data_line(trace)} in {dataset.target!r}.", *notes]
     lines += filter(None, [uneven_spreads(trace), caption(trace, step)])
     if isinstance(trace, PruneTrace) and step:
         for label, before, now in zip(dataset.classes, *trace.kept[[0, step]], strict=True):

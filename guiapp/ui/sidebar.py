@@ -166,7 +166,7 @@ class Sidebar(QScrollArea):
             len(EXAMPLES) if is_table else self.data.findText(source.origin.name)
         )
         self.columns.setVisible(is_table and not source.painted)
-        notes = shown.trace.split.dataset.notes if shown else ()
+        notes = shown.experiment.source.notes(shown.trace.split.dataset) if shown else ()
         about = " ".join([f"{data_line(shown.trace)}.", *notes]) if shown else " "
         self.about.setText(about if len(about) < 200 else f"{about[:180]}…")
         self.about.setToolTip(as_typed(about))

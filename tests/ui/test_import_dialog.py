@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QSpinBox, QWid
 from guiapp.data.options import ColumnOptions
 from guiapp.data.tables.reading import read_pasted
 from guiapp.data.tables.table import Role
-from guiapp.ui import import_review, jobs
+from guiapp.ui.importing import jobs, review
 from guiapp.ui.importing.dialog import ImportDialog
 
 Key = Qt.Key
@@ -104,7 +104,7 @@ def test_escape_cancels_the_reading(start, monkeypatch):
         while True:
             report(0.5)
 
-    monkeypatch.setattr(import_review, "read_pasted", endless)
+    monkeypatch.setattr(review, "read_pasted", endless)
     user = start(PETS)
     assert begun.wait(5)
     user.press(Key.Key_Escape)
