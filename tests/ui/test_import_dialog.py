@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QSpinBox, QWid
 from guiapp.data.options import ColumnOptions
 from guiapp.data.tables.reading import read_pasted
 from guiapp.data.tables.table import Role
-from guiapp.ui.importing import jobs, review
+from guiapp.ui import jobs
+from guiapp.ui.importing import review
 from guiapp.ui.importing.dialog import ImportDialog
 
 Key = Qt.Key

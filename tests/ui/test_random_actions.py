@@ -128,6 +128,7 @@ def check_at_rest(app):
     app.canvas.setFocus()
     experiment = app.settle().session.experiment
     app.bench.toast.clear("done")
+    app.settle()
     _, preparation, settings = experiment.recipe
     for form in app.bench.sidebar.findChildren(Form):
         for name, value in (vars(preparation) | vars(settings)).items():
