@@ -26,7 +26,7 @@ def run_command(
     with _progress("Reading") as show:
         opened = open_data(data, reading, columns, show)
     if opened.method != command:
-        opened = opened.changed(method=command, step=None, zoom=None)
+        opened = opened.changed(method=command, picked=opened.source, step=None, zoom=None)
     experiment = opened.asked(**values)
     _check_axes(experiment)
     with _progress("Fitting") as show:

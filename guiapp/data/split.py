@@ -1,6 +1,6 @@
 """Which rows train and which test. Whatever is fitted here sees the training rows only."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -107,6 +107,10 @@ class Split:
 
     def to_table_units(self, points: Floats) -> Floats:
         return points * self._scaling[1] + self._scaling[0] if self.standardize else points
+
+    def uncached(self) -> "Split":
+        """The same, but its copy of the rows goes when it does, so that folds do not pile up."""
+        return replace(self)
 
     def folds(self, count: int, *, of_all_rows: bool = False) -> list["Split"]:
         """Stratified folds of the training rows, or of every row."""

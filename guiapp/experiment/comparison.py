@@ -150,13 +150,15 @@ def run_comparison(
 
     @cache
     def singles(index: int) -> tuple[list[Run], float]:
-        return run_single_models(splits[index], source.example.tree_alpha, settings.folds, tick)
+        return run_single_models(
+            splits[index].uncached(), source.example.tree_alpha, settings.folds, tick
+        )
 
     def alpha_of(index: int) -> float:
         return singles(0 if holdout else index)[1]
 
     def ensemble(index: int, key: str) -> list[Run]:
-        fold = splits[index]
+        fold = splits[index].uncached()
         if key == "boost":
             boosting = make_boosting(BoostSettings(settings.rounds), fold)
             return [run_ensemble(key, BoostSettings.title, boosting, fold, holdout, tick)]

@@ -52,12 +52,6 @@ class Experiment:
     def plane(self, split: Split) -> Plane:
         return make_plane(split, *self.axes)
 
-    def value_of(self, name: str) -> Any:
-        _, preparation, settings = self.recipe
-        return next(
-            getattr(g, name) for g in (settings, preparation, self.view) if name in g.specs()
-        )
-
     def changed(self, **values: Any) -> Self:
         """With new values for any settings of the preparation, the view or the current method."""
 

@@ -95,12 +95,16 @@ def score_path(
     split: Split, folds: int, on_tree: Callable[[float], None], n_jobs: int = -1
 ) -> tuple[PruningPath, Floats]:
     """The training rows' path, and the (folds, alphas) accuracies of its alphas."""
+
+    def grow(rows: Split) -> tuple[PruningPath, Floats, Ints]:
+        own = rows.uncached()
+        return grow_path(own), own.X[own.test].copy(), own.y[own.test]
+
     splits = [split, *split.folds(folds)]
-    grown = in_parallel(grow_path, splits, n_jobs)
-    path = next(grown)
-    scores = []
-    for done, (fold_path, fold) in enumerate(zip(grown, splits[1:], strict=True), start=2):
-        scores.append(fold_path.accuracies(fold.X[fold.test], fold.y[fold.test], path.alphas))
+    grown = in_parallel(grow, splits, n_jobs)
+    path, scores = next(grown)[0], []
+    for done, (fold_path, X, y) in enumerate(grown, start=2):
+        scores.append(fold_path.accuracies(X, y, path.alphas))
         on_tree(done / len(splits))
     return path, np.array(scores)
 

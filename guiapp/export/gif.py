@@ -10,9 +10,9 @@ from PIL import GifImagePlugin, Image
 
 from guiapp.experiment.writing import replacing
 from guiapp.export.job import Job
+from guiapp.figures.blitter import Blitter
 from guiapp.figures.panel import Moment
 from guiapp.figures.pen import packed
-from guiapp.figures.sheet import Blitter
 
 _FRAME_MS = 80
 _LEAST_MS = 20  # browsers slow down anything shorter

@@ -12,8 +12,9 @@ from PIL import Image
 
 from guiapp.experiment.writing import replacing
 from guiapp.export.job import Job
+from guiapp.figures.blitter import Blitter
 from guiapp.figures.panel import Moment
-from guiapp.figures.sheet import Blitter, Sheet
+from guiapp.figures.sheet import Sheet
 
 
 def render(job: Job) -> NDArray[np.uint8]:

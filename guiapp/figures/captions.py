@@ -7,6 +7,7 @@ from functools import singledispatch
 import numpy as np
 
 from guiapp.data.split import Split
+from guiapp.data.wording import counted
 from guiapp.experiment.bagging import BagTrace
 from guiapp.experiment.boosting import BoostTrace
 from guiapp.experiment.comparison import CompareTrace
@@ -14,16 +15,7 @@ from guiapp.experiment.pruning import PruneTrace
 from guiapp.experiment.rounds import EnsembleTrace
 from guiapp.experiment.trace import Trace
 from guiapp.experiment.tree import TreeTrace
-from guiapp.figures.words import (
-    brief,
-    capital,
-    class_name,
-    count,
-    listed,
-    measurement,
-    number,
-    percent,
-)
+from guiapp.figures.words import brief, capital, class_name, in_prose, measurement, number, percent
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree import Tree
 
@@ -40,7 +32,7 @@ def _sentences(*parts: str | None) -> str:
 
 
 def _names(split: Split, codes: Iterable[int]) -> str:
-    return listed([class_name(split.dataset.classes[code]) for code in codes])
+    return in_prose([class_name(split.dataset.classes[code]) for code in codes])
 
 
 def limit_name(rule: str) -> str:
@@ -60,7 +52,7 @@ def _pruning(trace: PruneTrace, step: int) -> str:
     if trace.last_step == 0:
         return f"{_why_nothing_goes(trace)} {accuracy}."
     if step == 0:
-        going = count(int((trace.kept[0] - trace.kept[1]).sum()), "row")
+        going = counted(int((trace.kept[0] - trace.kept[1]).sum()), "row")
         return (
             f"Each centroid starts as the mean of its class. {accuracy}; "
             f"pass 1 will remove the {going} outside the boundaries."
@@ -86,10 +78,10 @@ def _removal(trace: PruneTrace, step: int) -> str:
         where = f"over {limits[0]} deviations out"
     elif len(limits) <= 3:
         name = "radii" if rule == "radius" and len(limits) > 1 else limit_name(rule)
-        where = f"beyond {name} {listed(limits)}"
+        where = f"beyond {name} {in_prose(limits)}"
     else:
         where = "beyond their boundaries"
-    return f"Pass {step} removed {count(int(removed.sum()), 'row')} of {whose} {where}"
+    return f"Pass {step} removed {counted(int(removed.sum()), 'row')} of {whose} {where}"
 
 
 def _trimming(trace: PruneTrace, step: int) -> str | None:
@@ -140,7 +132,7 @@ def condition(tree: Tree, node: int, recoder: Recoder, split: Split) -> tuple[st
 
 
 def leaves(amount: int) -> str:
-    return count(amount, "leaf", "leaves")
+    return counted(amount, "leaf", "leaves")
 
 
 def _member(trace: EnsembleTrace, step: int) -> str:
@@ -204,7 +196,7 @@ def _bagging(trace: BagTrace, step: int) -> str:
     together = figures["test_accuracy" if split.test_count else "train_accuracy"]
     out_of_bag = "no row is out of bag yet"
     if figures["oob_rows"]:
-        covered = count(int(figures["oob_rows"]), "row")
+        covered = counted(int(figures["oob_rows"]), "row")
         out_of_bag = f"out of bag it is {figures['oob_accuracy']:.3f} on {covered}"
     return _sentences(
         f"Member {step} draws {figures['drawn_rows']:,} of the {rows:,} rows and "
@@ -259,6 +251,6 @@ def _comparison(trace: CompareTrace, step: int) -> str:
     ]
     failed = "Boosting has no result: stumps are no better than chance here."
     return _sentences(
-        f"With {count(step, 'member')}, on {scoring(trace)}: {listed(scores, 4)}. {alone}.",
+        f"With {counted(step, 'member')}, on {scoring(trace)}: {in_prose(scores, 4)}. {alone}.",
         failed if trace.ensembles["boost"].failed else None,
     )

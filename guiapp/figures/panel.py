@@ -55,6 +55,10 @@ class Panel:
         """Unless it is animated, a transition's frames need not redraw it."""
         return moment if self.animated else moment.step
 
+    def reach(self, frame: Frame, step: int, look: Look) -> Box:
+        """Where `draw_step` draws."""
+        return frame.box
+
     def step_at(self, frame: Frame, x: float, y: float, step: int) -> int | None:
         """The step that a click on this pixel asks for, while `step` is shown."""
         return None
@@ -130,6 +134,11 @@ class StepPlot(Plot):
     def draw_step(self, pen: Pen, moment: Moment) -> None:
         if moment.step >= self.first:
             pen.upright(moment.step, Stroke(self.theme.accent, 1.5))
+
+    def reach(self, frame: Frame, step: int, look: Look) -> Box:
+        box, x, half = frame.box, frame.pixel(step, frame.y.low)[0], 7 * look.scale + 2
+        x = min(max(x, box.left), box.right)
+        return box.inset(max(x - half - box.left, 0), max(box.right - x - half, 0))
 
     def step_at(self, frame: Frame, x: float, y: float, step: int) -> int | None:
         return min(max(round(frame.data(x, y)[0]), self.first), self.last)

@@ -1,13 +1,10 @@
-"""A scene laid out at a size, and its frames as pixels."""
+"""A scene laid out at a size."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 from matplotlib.backend_bases import RendererBase
-from matplotlib.backends.backend_agg import RendererAgg
-from numpy.typing import NDArray
 
 from guiapp.data.projection import Limits
 from guiapp.errors import InputError
@@ -115,9 +112,8 @@ class Sheet:
             ringed = selected if isinstance(panel, Map) else None
             draw = partial(self._draw_panel, renderer, each, moment, ringed)
             # Agg clips images a pixel late.
-            yield Part(
-                each.frame.box.inset(-1, -1, -1, -1), (panel.depends_on(moment), ringed), draw
-            )
+            reach = panel.reach(each.frame, step, self.look).inset(-1, -1, -1, -1)
+            yield Part(reach, (panel.depends_on(moment), ringed), draw)
         if self._caption_lines:
             box = self._page._replace(height=self._caption_lines * self._caption.line)
             yield text_part(box, _draw_lines, tuple(self._wrapped(step)), self._caption)
@@ -141,40 +137,3 @@ def _alone(scene: Scene, name: str) -> Slot:
     if name not in panels:
         raise InputError(f"This figure has no panel {name!r}. It has: {', '.join(panels)}.")
     return Slot(panels[name], 0, 1, 0, 1)
-
-
-class Blitter:
-    """Renders a sheet's frames, redrawing only the parts that differ from the last frame's."""
-
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self._renderer = RendererAgg(*sheet.size, 72)
-        sheet.draw_still(self._renderer)
-        self._pixels = np.asarray(self._renderer.buffer_rgba())
-        self._still = self._pixels.copy()
-        self._drawn: dict[int, Hashable] = {}
-        self._listed: tuple[object, list[Part]] = None, []
-
-    def stale(self, moment: Moment, selected: int | None = None) -> list[Box]:
-        """Where that frame differs from the last one rendered."""
-        parts = self._parts(moment, selected)
-        return [part.box for n, part in enumerate(parts) if self._drawn.get(n) != part.content]
-
-    def render(self, moment: Moment, selected: int | None = None) -> NDArray[np.uint8]:
-        """(height, width, RGBA), valid until the next call."""
-        height = self.sheet.size[1]
-        for number, (box, content, draw) in enumerate(self._parts(moment, selected)):
-            if self._drawn.get(number) != content:
-                area = np.s_[max(height - box.top, 0) : height - box.bottom, box.left : box.right]
-                self._pixels[area] = self._still[area]
-                self._drawn[number] = content
-                draw()
-        return self._pixels
-
-    def _parts(self, moment: Moment, selected: int | None) -> list[Part]:
-        if self._listed[0] != (moment, selected):
-            self._listed = (
-                (moment, selected),
-                list(self.sheet.parts(self._renderer, moment, selected)),
-            )
-        return self._listed[1]

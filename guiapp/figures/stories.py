@@ -4,13 +4,14 @@ from functools import singledispatch
 
 import numpy as np
 
+from guiapp.data.wording import counted
 from guiapp.experiment.bagging import BagTrace
 from guiapp.experiment.boosting import BoostTrace
 from guiapp.experiment.pruning import PruneTrace
 from guiapp.experiment.trace import Columns, Trace
 from guiapp.experiment.tree import TreeTrace
 from guiapp.figures.captions import growth, limit_name
-from guiapp.figures.words import class_name, count, listed, number
+from guiapp.figures.words import class_name, in_prose, number
 
 
 @singledispatch
@@ -39,7 +40,7 @@ def _pruning(trace: PruneTrace, story: Columns, position: int, step: int) -> str
 def _votes(story: Columns, step: int) -> str:
     labels, counts = np.unique(np.asarray(story["vote"], str)[:step], return_counts=True)
     ranked = [f"{counts[n]:,} for {class_name(labels[n])}" for n in np.argsort(-counts)]
-    return f"Members so far: {listed(ranked)}."
+    return f"Members so far: {in_prose(ranked)}."
 
 
 @tell.register
@@ -74,8 +75,8 @@ def _bagging(trace: BagTrace, story: Columns, position: int, step: int) -> str:
         return f"Held out, so it is never drawn. {_votes(story, step)}"
     drawn = np.asarray(story["drawn"])[:step]
     return (
-        f"Member {step} drew it {count(int(drawn[-1]), 'time')}; it was out of bag for "
-        f"{np.count_nonzero(drawn == 0):,} of {count(step, 'member')}. {_votes(story, step)}"
+        f"Member {step} drew it {counted(int(drawn[-1]), 'time')}; it was out of bag for "
+        f"{np.count_nonzero(drawn == 0):,} of {counted(step, 'member')}. {_votes(story, step)}"
     )
 
 

@@ -2,20 +2,21 @@
 
 import numpy as np
 
+from guiapp.data.wording import counted
 from guiapp.experiment.comparison import CompareTrace, Contender
 from guiapp.experiment.pruning import PruneTrace
 from guiapp.experiment.rounds import EnsembleTrace
 from guiapp.experiment.trace import Trace
 from guiapp.figures.captions import caption
-from guiapp.figures.words import brief, capital, class_name, count, number, percent
+from guiapp.figures.words import brief, capital, class_name, number, percent
 
 _UNEVEN = 10  # features whose spreads differ this many times over are worth standardizing
 
 
 def data_line(trace: Trace) -> str:
     dataset = trace.split.dataset
-    features = count(len(dataset.features), "feature")
-    return f"{count(len(dataset.y), 'row')}, {features}, {len(dataset.classes)} classes"
+    features = counted(len(dataset.features), "feature")
+    return f"{counted(len(dataset.y), 'row')}, {features}, {len(dataset.classes)} classes"
 
 
 def uneven_spreads(trace: Trace) -> str | None:
@@ -48,7 +49,7 @@ def summary(trace: Trace, step: int, notes: tuple[str, ...]) -> str:
     if isinstance(trace, EnsembleTrace) and step:
         figures = trace.rounds[step - 1].figures
         test = f", test {figures['test_accuracy']:.3f}" if split.test_count else ""
-        members = f"{trace.member_name}, after {count(step, trace.step_name)}"
+        members = f"{trace.member_name}, after {counted(step, trace.step_name)}"
         lines.append(
             f"{capital(members)}: training accuracy {figures['train_accuracy']:.3f}{test}."
         )

@@ -8,7 +8,7 @@ import sys
 from importlib.resources import files
 from typing import Any
 
-from PySide6.QtCore import QSocketNotifier, Qt
+from PySide6.QtCore import QSocketNotifier, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -20,7 +20,9 @@ _INTERRUPTED = 130
 
 def run_window(values: dict[str, Any]) -> int:
     """`values` are the data and the settings that were given on the command line."""
+    qInstallMessageHandler(_explain_no_display)
     app = QApplication(["guiapp"])
+    qInstallMessageHandler(None)
     app.setStyle("Fusion")
     app.setDesktopFileName("guiapp")
     app.setWindowIcon(QIcon(str(files("guiapp.resources") / "guiapp.svg")))
@@ -46,6 +48,19 @@ def run_window(values: dict[str, Any]) -> int:
     shell.deleteLater()
     app.shutdown()
     return status
+
+
+def _explain_no_display(kind: QtMsgType, _: object, message: str) -> None:
+    """Qt aborts after a fatal message, such as when DISPLAY names a screen that is gone."""
+    if kind != QtMsgType.QtFatalMsg:
+        print(message, file=sys.stderr)
+        return
+    print(
+        "guiapp: the display cannot be opened. guiapp --help lists commands that need none.",
+        file=sys.stderr,
+        flush=True,
+    )
+    os._exit(2)
 
 
 def favour_the_window() -> None:

@@ -8,11 +8,12 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QSinglePoi
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from guiapp.data.projection import Limits
+from guiapp.figures.blitter import Blitter
 from guiapp.figures.frame import Frame
 from guiapp.figures.maps import Map
 from guiapp.figures.panel import Moment
 from guiapp.figures.scene import Scene
-from guiapp.figures.sheet import Blitter, Placed, Sheet
+from guiapp.figures.sheet import Placed, Sheet
 from guiapp.figures.theme import Look, Theme
 from guiapp.ui.widgets import as_typed
 

@@ -1,7 +1,6 @@
 """Opening and saving, without ever losing painted data unasked."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -138,7 +137,7 @@ class Documents(QObject):
             self._paint.set_active(not self._paint.active)
         elif shown := self._session.shown:
             try:
-                self._begin_painting(Sketch.copy_of(shown.plane))
+                self.unless_unsaved(partial(self._begin_painting, Sketch.copy_of(shown.plane)))
             except InputError as error:
                 self.failed.emit(InputError(f"{error} For a blank canvas, press Ctrl+N."))
 
@@ -150,8 +149,6 @@ class Documents(QObject):
 
     def save(self, *, ask: bool = False, then: Then | None = None) -> None:
         experiment = self._session.snapshot()
-        # A student's copy must open on this data, whichever tab's own example it was.
-        experiment = replace(experiment, picked=experiment.source)
         path = None if ask else self.path
         name = Path(experiment.source.origin.name).stem
         if not (path := path or file_dialogs.choose_to_write(self._window, "Save", name, SUFFIX)):
@@ -167,8 +164,7 @@ class Documents(QObject):
         self._writing.start(write)
 
     def _on_saved(self, path: Path, experiment: Experiment) -> None:
-        if experiment.source.painted or experiment.source == self._session.experiment.source:
-            self.path = path
+        self.path = path
         self._paint.mark_saved(experiment.picked)
         file_dialogs.remember_file(path)
         self.told.emit(f"Saved {path}.")

@@ -8,12 +8,12 @@ import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
+from guiapp.data.wording import counted
 from guiapp.errors import InputError
 from guiapp.export.files import export, targets
 from guiapp.export.images import render
 from guiapp.export.job import Job
 from guiapp.export.options import Format
-from guiapp.figures.words import count
 from guiapp.ui import file_dialogs
 from guiapp.ui.export_dialog import ExportDialog, as_image, remembered_options
 from guiapp.ui.jobs import Lane
@@ -59,7 +59,7 @@ class Exporter(QObject):
         # The file dialog has asked about the name that was typed, but not about these.
         taken = [each for each in targets(job, format.name, path) if each != path and each.exists()]
         if taken:
-            question = f"This replaces {count(len(taken), 'other file')} in that folder. Go on?"
+            question = f"This replaces {counted(len(taken), 'other file')} in that folder. Go on?"
             if (
                 QMessageBox.question(self._window, "Export", question)
                 != QMessageBox.StandardButton.Yes

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from guiapp.figures.blitter import Blitter
 from guiapp.figures.panel import Moment
-from guiapp.figures.sheet import Blitter, Sheet
+from guiapp.figures.sheet import Sheet
 from tests.benchmarks.timing import line, once, written
 from tests.helpers import job, table_source, traced
 

@@ -6,6 +6,7 @@ from matplotlib.path import Path
 
 from guiapp.data.projection import Limits
 from guiapp.figures import lettering
+from guiapp.figures.blitter import Blitter
 from guiapp.figures.dots import Dots
 from guiapp.figures.frame import Axis, Box, Frame
 from guiapp.figures.maps import Map
@@ -13,7 +14,7 @@ from guiapp.figures.panel import Moment
 from guiapp.figures.pen import Pen
 from guiapp.figures.regions import VoteGrid
 from guiapp.figures.scenes.centroid_shapes import outline, territories
-from guiapp.figures.sheet import Blitter, Sheet
+from guiapp.figures.sheet import Sheet
 from guiapp.models.distance import nearest
 from tests.helpers import job, table_source
 

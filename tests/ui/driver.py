@@ -3,7 +3,7 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
@@ -141,5 +141,9 @@ class Driver:
         return self
 
     def picture(self):
-        image = self.canvas.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+        """The canvas as it was painted on screen, trails and all; `grab` would paint it anew."""
+        QApplication.processEvents()
+        window = self.shell.screen().grabWindow(self.shell.winId())
+        area = QRect(self.canvas.mapTo(self.shell, QPoint()), self.canvas.size())
+        image = window.copy(area).toImage().convertToFormat(QImage.Format.Format_RGBA8888)
         return np.array(image.constBits()).reshape(image.height(), image.width(), 4)

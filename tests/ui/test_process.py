@@ -53,6 +53,13 @@ def test_closing_at_any_moment_exits_cleanly(seed, tmp_path):
     assert ending(process) == (0, [])
 
 
+def test_a_display_that_cannot_be_opened_is_explained():
+    environment = os.environ | {"QT_QPA_PLATFORM": "nonesuch"}
+    done = subprocess.run([sys.executable, "-m", "guiapp"], capture_output=True, env=environment)
+    assert done.returncode == 2
+    assert b"display cannot be opened" in done.stderr
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
 def test_ctrl_c_ends_an_idle_window(tmp_path):
     process = start(

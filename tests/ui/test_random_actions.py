@@ -11,9 +11,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QMessageBox, QWidget
 
 from guiapp.experiment.running import run
+from guiapp.figures.blitter import Blitter
 from guiapp.figures.panel import Moment
 from guiapp.figures.scenes import make_scene
-from guiapp.figures.sheet import Blitter, Sheet
+from guiapp.figures.sheet import Sheet
 from guiapp.ui import file_dialogs
 from guiapp.ui.forms import Form
 from tests.ui.driver import wait_until

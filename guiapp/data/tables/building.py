@@ -13,7 +13,7 @@ from guiapp.data.tables.column import Column
 from guiapp.data.tables.names import folded, unique_names
 from guiapp.data.tables.roles import why_not_a_feature
 from guiapp.data.tables.table import Role, Table
-from guiapp.data.tables.wording import counted, listed, quoted
+from guiapp.data.wording import counted, listed, quoted
 from guiapp.errors import InputError
 
 LARGEST_VALUE = 1e100  # sums of squares stay finite below this

@@ -16,7 +16,7 @@ from guiapp.data.tables.layout import Layout
 from guiapp.data.tables.limits import check_columns, check_rows
 from guiapp.data.tables.names import unique_names
 from guiapp.data.tables.table import Table
-from guiapp.data.tables.wording import quoted
+from guiapp.data.wording import quoted
 from guiapp.errors import InputError
 
 Report = Callable[[float], None]

@@ -11,7 +11,7 @@ from guiapp.data.tables.cells import is_missing, looks_numeric
 from guiapp.data.tables.limits import check_columns
 from guiapp.data.tables.names import is_class_name
 from guiapp.data.tables.table import Role
-from guiapp.data.tables.wording import counted, quoted
+from guiapp.data.wording import counted, quoted
 from guiapp.errors import InputError
 
 Row = list[str]

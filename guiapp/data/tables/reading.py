@@ -15,8 +15,8 @@ from guiapp.data.tables.limits import check_bytes
 from guiapp.data.tables.separator import checked_separator
 from guiapp.data.tables.table import AUTOMATIC, Table
 from guiapp.data.tables.weka import is_arff, read_arff
-from guiapp.data.tables.wording import quoted
 from guiapp.data.tables.workbook import SIGNATURES, read_workbook
+from guiapp.data.wording import quoted
 from guiapp.errors import InputError
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".tab", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")

@@ -8,7 +8,7 @@ from guiapp.data.options import MAX_CLASSES, ColumnOptions
 from guiapp.data.tables import names
 from guiapp.data.tables.column import Column
 from guiapp.data.tables.table import Role, Table
-from guiapp.data.tables.wording import listed, quoted
+from guiapp.data.wording import listed, quoted
 from guiapp.errors import InputError
 
 DEFAULTS = ColumnOptions()

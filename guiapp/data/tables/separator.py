@@ -5,7 +5,7 @@ import io
 import re
 
 from guiapp.data.tables.cells import tidy
-from guiapp.data.tables.wording import quoted
+from guiapp.data.wording import quoted
 from guiapp.errors import InputError
 
 _WORDS = {"tab": "\t", "space": " "}

@@ -16,7 +16,7 @@ from guiapp.data.tables.layout import Layout
 from guiapp.data.tables.limits import check_bytes, check_columns
 from guiapp.data.tables.names import is_class_name
 from guiapp.data.tables.table import Role, Table
-from guiapp.data.tables.wording import quoted
+from guiapp.data.wording import quoted
 from guiapp.errors import InputError
 
 BLOCK_CELLS = 50_000

@@ -24,7 +24,7 @@ from guiapp.data.tables.layout import TOP_ROWS, find_layout
 from guiapp.data.tables.limits import check_bytes, check_columns
 from guiapp.data.tables.names import find_name
 from guiapp.data.tables.table import Table
-from guiapp.data.tables.wording import listed, quoted
+from guiapp.data.wording import listed, quoted
 from guiapp.errors import InputError
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

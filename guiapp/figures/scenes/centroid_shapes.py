@@ -77,7 +77,7 @@ def outline(plane: Plane, boundary: Boundary) -> Floats:
     if boundary.scaling is not None:
         # Aimed where the boundary is round or square, so that a thin one keeps its tips.
         matrix = np.diag(boundary.scaling) if boundary.scaling.ndim == 1 else boundary.scaling
-        if np.linalg.matrix_rank(matrix * far) == len(rays):
+        if len(matrix) == len(rays) and matrix.any(axis=1).all():
             rays = np.linalg.solve(matrix, rays)
     # A feature that the rule ignores leaves the boundary open, and it runs out of sight.
     longest = np.linalg.norm(far) / np.linalg.norm(rays, axis=0)

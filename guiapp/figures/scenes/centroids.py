@@ -6,6 +6,7 @@ import numpy as np
 
 from guiapp.data.dataset import Floats
 from guiapp.data.projection import Limits, Plane
+from guiapp.data.wording import counted
 from guiapp.experiment.pruning import PruneTrace
 from guiapp.experiment.settings import PruneSettings, View
 from guiapp.figures.captions import caption
@@ -29,7 +30,7 @@ from guiapp.figures.scenes.centroid_charts import (
 from guiapp.figures.scenes.centroid_rows import PrunedRows
 from guiapp.figures.scenes.centroid_shapes import Territories, outline, territories
 from guiapp.figures.theme import DASHED, Mark, Stroke
-from guiapp.figures.words import count, percent
+from guiapp.figures.words import percent
 from guiapp.models.boundary import ellipse_limit
 
 MAPS_FROM = 0.37  # the share of the height that the charts below them get
@@ -84,7 +85,7 @@ class DataMap(Map):
 
     def keys(self, step: int) -> list[Key]:
         split = self.plane.split
-        return [Key(f"{split.dataset.name}, {count(split.train_count, 'training row')}")]
+        return [Key(f"{split.dataset.name}, {counted(split.train_count, 'training row')}")]
 
     def draw_still(self, pen: Pen) -> None:
         self.cloud.draw_all(pen)

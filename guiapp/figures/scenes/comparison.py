@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from guiapp.data.projection import Limits
+from guiapp.data.wording import counted
 from guiapp.experiment.comparison import ENSEMBLES, CompareTrace, Contender
 from guiapp.experiment.settings import View
 from guiapp.figures.captions import caption, scoring
@@ -16,7 +17,6 @@ from guiapp.figures.pen import Pen
 from guiapp.figures.scene import Scene, Slot
 from guiapp.figures.summary import score_rows
 from guiapp.figures.theme import DASHED, DOTTED, Mark, Stroke, Theme, faded
-from guiapp.figures.words import count
 from guiapp.models.voting import majority_accuracy
 
 _SHORT_NAMES = {
@@ -80,7 +80,7 @@ class SizePlot(_BySize):
         if self._both:
             keys += Key("test", Stroke(muted)), Key("training", Stroke(muted, 1.4, DASHED))
         if trace.is_holdout:
-            return [*keys, Key(f"bars: ± sd of {count(trace.done, 'repeat')}")]
+            return [*keys, Key(f"bars: ± sd of {counted(trace.done, 'repeat')}")]
         return [*keys, Key("± sd over the folds", faded(muted, 0.2))]
 
     def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
@@ -137,7 +137,7 @@ class ScoreTable(Panel):
         self.trace = trace
 
     def title(self, step: int) -> str:
-        return f"With {count(step, 'member')}" if step else "Single models"
+        return f"With {counted(step, 'member')}" if step else "Single models"
 
     def draw_step(self, pen: Pen, moment: Moment) -> None:
         box, font, theme = pen.box, pen.small, self.theme

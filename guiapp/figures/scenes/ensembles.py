@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from guiapp.data.dataset import Floats
+from guiapp.data.wording import counted
 from guiapp.experiment.bagging import BagTrace
 from guiapp.experiment.boosting import BoostTrace
 from guiapp.experiment.rounds import EnsembleTrace
@@ -22,7 +23,7 @@ from guiapp.figures.scenes.centroids import MAPS_FROM
 from guiapp.figures.scenes.ensemble_charts import RoundCurves, WeightSpread
 from guiapp.figures.scenes.ensemble_details import Confusion, Diagram, Importances, Thumbnails
 from guiapp.figures.theme import DASHED, DOTTED, Mark, Stroke, faded
-from guiapp.figures.words import capital, count
+from guiapp.figures.words import capital
 from guiapp.models.tree import Tree
 
 # Marker diameters: a weightless row stays visible, and a heavy one leaves room for the rest.
@@ -180,7 +181,7 @@ class EnsembleMap(Map):
         return VoteGrid(members, self.plane.features, frame, scale)
 
     def title(self, step: int) -> str:
-        return f"Ensemble of {count(step, 'member')}" if step else "No ensemble yet"
+        return f"Ensemble of {counted(step, 'member')}" if step else "No ensemble yet"
 
     def keys(self, step: int) -> list[Key]:
         if self.plane.is_exact:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from guiapp.data.options import ColumnOptions, ReadOptions
 from guiapp.data.tables.roles import DEFAULTS
 from guiapp.data.tables.table import AUTOMATIC, Role, Table
-from guiapp.data.tables.wording import counted
+from guiapp.data.wording import counted
 from guiapp.errors import describe
 from guiapp.ui.importing.options import OptionsBar
 from guiapp.ui.importing.preview import Preview
@@ -103,7 +103,7 @@ class ImportDialog(QDialog):
         for role, each in self.role_buttons.items():
             # None is on while the selected columns differ in role.
             each.setAutoExclusive(False)
-            each.clicked.connect(partial(self._give_to_selected, role))
+            each.clicked.connect(lambda _=False, role=role: self._give_to_selected(role))
 
         self.problem = plain_label(wrap=True)
         self.problem.setStyleSheet(_PROBLEM_STYLE)
@@ -205,7 +205,7 @@ class ImportDialog(QDialog):
         self._give(Role.CLASS, [position])
         self.preview.scrollTo(self.preview.content.index(self.preview.rowAt(0), position))
 
-    def _give_to_selected(self, role: Role, checked: bool = False) -> None:
+    def _give_to_selected(self, role: Role) -> None:
         self._give(role, self.preview.selected_positions())
 
     def _give(self, role: Role, positions: list[int]) -> None:

@@ -13,8 +13,8 @@ from guiapp.data.tables.grid import Report
 from guiapp.data.tables.reading import read_pasted, read_table
 from guiapp.data.tables.roles import class_candidates, propose_roles, why_not_a_feature
 from guiapp.data.tables.table import Role, Table
-from guiapp.data.tables.wording import counted, listed
 from guiapp.data.tables.workbook import sheets_of
+from guiapp.data.wording import counted, listed
 from guiapp.errors import InputError
 
 Origin = Path | str | Table
