@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
 from joblib import Parallel, delayed
@@ -27,4 +28,6 @@ def in_parallel(
             yield result
     finally:
         abandoned = True
-        deque(results, maxlen=0)
+        # The items under way may fail or be cancelled too, and nobody is left to hear of it.
+        with suppress(BaseException):
+            deque(results, maxlen=0)
