@@ -34,8 +34,8 @@ LESSONS = {
         "Circle against ellipse",
         "prune",
         "noisy-blobs",
-        "Class 0 is long and thin, and the ellipse follows it closely enough to catch wrong labels "
-        "beside it. Set the rule to radius to see how many of them a circle keeps.",
+        "Class 0 is long and thin, and the ellipse follows it closely. Set the rule to radius: "
+        "the circle is mostly empty, and keeps three stray rows that the ellipse removes.",
         rule="ellipse",
     ),
     "04-ring": lesson(
@@ -48,11 +48,10 @@ LESSONS = {
     "05-label-noise": lesson(
         "Label noise misleads boosting",
         "boost",
-        "rings",
-        "One label in seven is wrong, and those rows soon carry the most weight. Press End: "
-        "training accuracy has kept rising while test accuracy fell.",
-        noise=0.15,
-        depth=3,
+        "noisy-blobs",
+        "Some labels are wrong, and those rows soon carry the most weight. Press End: each has "
+        "an island of its own, training accuracy is 1, and test accuracy is below a stump's.",
+        depth=4,
         rounds=200,
     ),
     "06-bagged-trees": lesson(
@@ -68,9 +67,8 @@ LESSONS = {
         "compare",
         "hastie",
         "Bagged stumps stay poor, since averaging cannot remove the bias that they share. "
-        "Bagged pruned trees end far above any single tree.",
+        "Pruned trees differ more from draw to draw, and bagging lifts them above any single tree.",
         pruned_members=True,
-        mode="holdout",
         rounds=100,
     ),
     "08-tree-pruning": lesson(

@@ -67,7 +67,7 @@ def _command_parser(method: type[MethodSettings]) -> _Parser:
         action="append",
         choices=[name for name, each in FORMATS.items() if format_of(each.suffix) != name],
         help="Write .png as numbered frames, .pdf as a page per step, or .csv as the table "
-        "without outliers or as curves; may be repeated.",
+        "without outliers, the suspect rows or curves; may be repeated.",
     )
     output.add_argument("--size", type=_size, metavar="WxH", help="In pixels (default 1920x1080).")
     _add_settings(output, ExportOptions, set(ExportOptions.specs()) - {"width", "height"})

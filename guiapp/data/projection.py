@@ -1,7 +1,8 @@
 """The plane that rows are drawn in: a strip, a pair of features, or two principal components."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,8 @@ class Plane:
     features: tuple[int, ...]  # those on the axes: none for components, one for a strip
     place: Callable[[Floats, Ints], Floats]  # (points, features) and classes -> (2, points)
     extent: Limits
-    aspect: float | None  # y units as long as one x unit to the model, if the axes are alike
+    aspect: float | None = None  # y units as long as one x unit to the model, if they are alike
+    is_jittered: bool = False
 
     @property
     def is_strip(self) -> bool:
@@ -46,6 +48,12 @@ class Plane:
     def is_exact(self) -> bool:
         """Whether it shows every feature, so that regions and boundaries can be drawn."""
         return len(self.features) == len(self.split.dataset.features)
+
+    @cached_property
+    def is_stacked(self) -> bool:
+        """Whether most rows lie exactly under another."""
+        x, y = self.xy[:, self.split.marked[0]]
+        return 2 * len(np.unique(x + 1j * y)) < len(x)
 
 
 def make_plane(
@@ -68,10 +76,32 @@ def make_plane(
     def place(points: Floats, _: Ints) -> Floats:
         return np.array([points[:, first], points[:, second]])
 
-    spread = split.spread[[first, second]] if split.standardize else np.ones(2)
-    aspect = float(spread[1] / spread[0]) if spread.all() else None
-    xy = place(split.X, split.y)
-    return _plane(split, xy, (names[first], names[second]), (first, second), place, aspect)
+    xy, pair = place(split.X, split.y), (names[first], names[second])
+    plane = _plane(split, xy, pair, (first, second), place)
+    return replace(plane, aspect=_aspect(plane)) if plane.is_exact else _without_stacks(plane)
+
+
+def _aspect(plane: Plane) -> float | None:
+    split, extent = plane.split, plane.extent
+    spread = split.spread[list(plane.features)] if split.standardize else np.ones(2)
+    if not spread.all():
+        return None
+    aspect = float(spread[1] / spread[0])
+    return aspect if 1 / 3 < extent.height / (extent.width * aspect) < 3 else None
+
+
+def _without_stacks(plane: Plane) -> Plane:
+    """Rows on a coarse scale hide each other, so they move by less than half of its step.
+
+    That is safe only in a plane with no boundaries for them to cross.
+    """
+    if not plane.is_stacked:
+        return plane
+    steps = [np.diff(np.unique(values)) for values in plane.xy]
+    reach = np.array([[0.3 * each.min() if len(each) else 0] for each in steps])
+    shifts = np.random.default_rng(0).uniform(-1, 1, plane.xy.shape)[:, plane.split.order]
+    xy = plane.xy + reach * shifts
+    return replace(plane, xy=xy, extent=extent_of(xy), is_jittered=True)
 
 
 def _strip(split: Split) -> Plane:
@@ -80,7 +110,7 @@ def _strip(split: Split) -> Plane:
 
     xy = place(split.X, split.y)
     xy[1] += np.random.default_rng(0).uniform(-0.3, 0.3, len(split.y))[split.order]
-    return _plane(split, xy, (split.dataset.features[0], split.dataset.target), (0,), place, None)
+    return _plane(split, xy, (split.dataset.features[0], split.dataset.target), (0,), place)
 
 
 def _components(split: Split) -> Plane:
@@ -96,7 +126,7 @@ def _components(split: Split) -> Plane:
 
     first, second = np.nan_to_num(pca.explained_variance_ratio_)
     names = f"component 1 ({first:.0%} of variance)", f"component 2 ({second:.0%})"
-    return _plane(split, place(split.X, split.y), names, (), place, None)
+    return _plane(split, place(split.X, split.y), names, (), place)
 
 
 def _plane(
@@ -105,12 +135,8 @@ def _plane(
     names: tuple[str, str],
     features: tuple[int, ...],
     place: Callable[[Floats, Ints], Floats],
-    aspect: float | None,
 ) -> Plane:
-    extent = extent_of(xy)
-    if aspect and not 1 / 3 < extent.height / (extent.width * aspect) < 3:
-        aspect = None
-    return Plane(split, xy, names, features, place, extent, aspect)
+    return Plane(split, xy, names, features, place, extent_of(xy))
 
 
 def extent_of(xy: Floats) -> Limits:

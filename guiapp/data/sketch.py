@@ -9,7 +9,7 @@ import pandas as pd
 
 from guiapp.data.dataset import Bools, Dataset, Floats, Ints
 from guiapp.data.options import MAX_CLASSES
-from guiapp.data.projection import Limits, Plane
+from guiapp.data.projection import Limits, Plane, extent_of
 from guiapp.data.split import Split
 from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
@@ -38,7 +38,7 @@ class Sketch:
         return cls(*nothing, ("A", "B"), ("x", "y", "class"), Limits(0, 10, 0, 10), 1)
 
     @classmethod
-    def copy_of(cls, plane: Plane) -> Self:
+    def copy_of(cls, plane: Plane, first_classes: tuple[str, ...]) -> Self:
         dataset, rows = plane.split.dataset, plane.split.positions
         if len(dataset.features) != 2:
             raise InputError(
@@ -46,9 +46,19 @@ class Sketch:
                 "tick “Train on these two only”."
             )
         columns = *plane.names, dataset.target
-        return cls(
-            plane.xy.T[rows], dataset.y, dataset.classes, columns, plane.extent, plane.aspect
-        )
+        classes = tuple(dict.fromkeys([*first_classes, *dataset.classes]))
+        y = np.array([classes.index(label) for label in dataset.classes])[dataset.y]
+        return cls(plane.xy.T[rows], y, classes, columns, plane.extent, plane.aspect)
+
+    @classmethod
+    def of_table(cls, table: Table, classes: tuple[str, ...]) -> Self:
+        """The reverse of `table`, on the blank canvas if the points fit on that."""
+        frame, blank = table.frame, cls.blank()
+        points, y = frame.iloc[:, :2].to_numpy(np.float64), frame.iloc[:, 2].map(classes.index)
+        fits = ((points > -2) & (points < 12)).all()
+        canvas = (blank.extent, blank.aspect) if fits else (extent_of(points.T), None)
+        first, second, target = frame.columns
+        return cls(points, y.to_numpy(np.intp), classes, (first, second, target), *canvas)
 
     def with_points(self, points: Floats, codes: Ints | int) -> Self:
         y = np.append(self.y, np.broadcast_to(codes, len(points)))
@@ -79,30 +89,27 @@ class Sketch:
         return self.relabelled(chosen, used[others % len(used)])
 
     def with_outliers(self, random: np.random.Generator, share: float = 0.02) -> Self:
-        """Adds a few points anywhere on the canvas that is far from their own class."""
+        """Adds points far from their own class: few enough to each that they mask no other."""
         if not len(self.y):
             raise InputError("Paint some points first.")
-        codes = random.choice(self.y, max(3, round(share * len(self.y))))
+        used, sizes = np.unique(self.y, return_counts=True)
+        codes = used.repeat(np.maximum(1, share * sizes).astype(np.intp))
         corner = np.array([self.extent.left, self.extent.bottom])
         size = np.array([self.extent.width, self.extent.height])
-        centres = {code: self.points[self.y == code].mean(axis=0) for code in np.unique(codes)}
+        centres = {code: self.points[self.y == code].mean(axis=0) for code in used}
         tries = random.uniform(0.03, 0.97, (len(codes), 4, 2))
         offsets = tries - ((np.array([centres[code] for code in codes]) - corner) / size)[:, None]
         farthest = tries[np.arange(len(codes)), (offsets**2).sum(axis=2).argmax(axis=1)]
         return self.with_points(corner + farthest * size, codes)
 
     def with_new_class(self) -> Self:
-        """Its name sorts last, so that the other classes keep their colours."""
         if len(self.classes) >= MAX_CLASSES:
             raise InputError(f"The limit is {MAX_CLASSES} classes.")
-        last = self.classes[-1]
+        names = [*ascii_uppercase, *(f"A{letter}" for letter in ascii_uppercase)]
         if all(label.lstrip("-").isdecimal() for label in self.classes):
-            name = str(int(last) + 1)
-        elif len(last) == 1 and last in ascii_uppercase[:-1]:
-            name = chr(ord(last) + 1)
-        else:
-            names = (f"✎ class {number:02}" for number in range(len(self.classes) + 1, 200))
-            name = next(each for each in names if each not in self.classes)
+            names = [str(max(map(int, self.classes)) + 1)]
+        taken = {label.upper() for label in self.classes}
+        name = next(each for each in names if each not in taken)
         return replace(self, classes=(*self.classes, name))
 
     def table(self) -> Table:

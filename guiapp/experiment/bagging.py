@@ -76,4 +76,4 @@ def run_bagging(_: Source, split: Split, settings: BagSettings, report: Report) 
     wrong = np.flatnonzero(covered & (out_of_bag.winners() != y))
     wrong = wrong[np.argsort(own[wrong], kind="stable")]
     title = f"Wrong by the out-of-bag votes of all {len(recorder.rounds)} members"
-    return trace(Suspects(title, wrong, "own votes", own[wrong]), own)
+    return trace(Suspects(title, wrong, "% right", 100 * own[wrong]), own)

@@ -33,6 +33,7 @@ class PruneTrace(Trace):
     settings: PruneSettings
     steps: tuple[PruneStep, ...]
     removed_in: Ints  # by training position; 0 if kept
+    farthest: float  # the largest distance before any pass, as a share of its class's limit
 
     @property
     def last_step(self) -> int:
@@ -139,14 +140,18 @@ def run_pruning(_: Source, split: Split, settings: PruneSettings, report: Report
     for _state in model.iter_fit(X[split.train], y[split.train]):
         report(Progress())
 
-    histograms = []
+    histograms, farthest = [], 0.0
     for code, states in enumerate(model.history_):
         rows = np.flatnonzero(y[split.train] == code)
         columns, removed_in = np.ascontiguousarray(X.take(rows, axis=0).T), model.removed_in_[rows]
         counts = []
         for number, state in enumerate(states):
             report(Progress())
-            counts.append(_histogram(state, columns, (removed_in > 0) & (removed_in <= number)))
+            boundary, removed = state.boundary, (removed_in > 0) & (removed_in <= number)
+            distances = boundary.distances(columns)
+            counts.append(_histogram(boundary, distances, removed))
+            if number == 0 and boundary.limit:
+                farthest = max(farthest, distances.max() / boundary.limit)
         histograms.append(counts)
 
     scored, marked = np.ascontiguousarray(X[split.scored].T), X[np.concatenate(split.marked)].T
@@ -161,17 +166,15 @@ def run_pruning(_: Source, split: Split, settings: PruneSettings, report: Report
         verdicts = nearest(centroids, marked, settings.metric)
         histogram = np.vstack([binned[:, 0], binned[:, 1].sum(axis=0)])
         steps.append(PruneStep(now, int(right), verdicts, histogram))
-    return PruneTrace(split, settings, tuple(steps), model.removed_in_)
+    return PruneTrace(split, settings, tuple(steps), model.removed_in_, farthest)
 
 
 def _centroids(states: tuple[ClassState, ...]) -> Floats:
     return np.array([state.boundary.centroid for state in states])
 
 
-def _histogram(state: ClassState, columns: Floats, removed: Bools) -> Ints:
+def _histogram(boundary: Boundary, distances: Floats, removed: Bools) -> Ints:
     """Counts of the kept rows' distances, and of the removed rows'. The last bin is open."""
-    boundary = state.boundary
-    distances = boundary.distances(columns)
     # Capped first, so that a limit of 0 cannot overflow the shares.
     limit = max(boundary.limit, 1e-300)
     shares = np.minimum(distances, limit * (BINS - 0.5) / BINS_TO_LIMIT) * (BINS_TO_LIMIT / limit)

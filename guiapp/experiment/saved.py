@@ -135,9 +135,8 @@ def _source(described: dict[str, Any], archive: zipfile.ZipFile, report: Fractio
         raise ValueError(rows)
     options = ReadOptions(**described["options"])
     table = Table(str(described["table"]), pd.DataFrame(values, copy=False), options=options)
-    return Source(
-        table, tuple(Role(column["role"]) for column in columns), only, bool(described["painted"])
-    )
+    roles = tuple(Role(column["role"]) for column in columns)
+    return Source(table, roles, only, tuple(map(str, described["painted"])))
 
 
 def _decode(stored: bytes, kind: str) -> pd.Series:

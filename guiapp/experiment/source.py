@@ -23,7 +23,7 @@ class Source:
     origin: Example | Table
     roles: tuple[Role, ...] = ()  # of a table's columns
     only: tuple[str, ...] = ()  # narrows the features to these
-    painted: bool = False
+    painted: tuple[str, ...] = ()  # if it is, the painter's classes, with or without points
 
     @property
     def example(self) -> Example:
@@ -56,6 +56,11 @@ class Source:
     def notes(self, dataset: Dataset) -> tuple[str, ...]:
         """What the user should know about how it was read, and how it became this dataset."""
         return (self.origin.notes if isinstance(self.origin, Table) else ()) + dataset.notes
+
+    def colour_places(self, dataset: Dataset) -> tuple[int, ...]:
+        """A painted class keeps its colour when another one is erased."""
+        labels = list(dict.fromkeys([*self.painted, *dataset.classes]))
+        return tuple(map(labels.index, dataset.classes))
 
     def protect(self, path: Path) -> None:
         """Refuses a file to be written if it is the table itself."""

@@ -58,6 +58,8 @@ class Experiment:
         def update(group: Any) -> Any:
             return replace(group, **{n: values.pop(n) for n in group.specs() if n in values})
 
+        if values.get("method", self.method) != self.method:
+            values = {"title": "", "note": ""} | values  # a lesson is about one method
         methods = {**self.methods, self.method: update(self.settings)}
         preparation, view = update(self.preparation), update(self.view)
         return replace(self, methods=methods, preparation=preparation, view=view, **values)

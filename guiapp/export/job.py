@@ -31,6 +31,7 @@ class Job:
         scale = min(math.sqrt(width * height / (1120 * 630)), width / 960, height / 480)
         scale *= options.font_scale * (1.3 if options.panel else 1)
         theme = DARK if options.background == "dark" else LIGHT
+        theme = theme.placing(self.experiment.source.colour_places(self.trace.split.dataset))
         return Look(theme, scale, options.background == "transparent")
 
     @cached_property

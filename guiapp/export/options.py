@@ -78,7 +78,7 @@ FORMATS = {
             "A file for each step: name-000.png and so on.",
             _ANIMATION,
         ),
-        Format("pages", "PDF with a page per step", ".pdf", "For a handout.", _ANIMATION),
+        Format("pages", "Handout as PDF", ".pdf", "A page for each step.", _ANIMATION),
         Format(
             "rows",
             "All rows with results, as CSV",
@@ -91,6 +91,7 @@ FORMATS = {
             ".csv",
             "Held-out outliers are left out too.",
         ),
+        Format("suspects", "Suspect rows, as CSV", ".csv", "The inspector's list, in full."),
         Format("curves", "Curves as CSV", ".csv", "A line for each step."),
         Format("script", "Python script", ".py", "It prints the numbers on screen."),
         Format("experiment", "Experiment with its data", ".guiapp", "It opens the same anywhere."),

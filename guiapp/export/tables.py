@@ -32,11 +32,25 @@ def all_rows(job: Job) -> pd.DataFrame:
         {"split": parts, **job.trace.row_results(job.step)}, split.row_numbers - 1
     )
     results = results.reindex(original.index).fillna({"split": "dropped"})
-    results.insert(0, "row", original.index + 1)
+    return _numbered(original, results)
+
+
+def suspect_rows(job: Job) -> pd.DataFrame:
+    suspects = job.trace.suspects(job.step)
+    if not suspects.measure:
+        raise InputError(suspects.title)
+    lines = job.trace.split.row_numbers[suspects.positions] - 1
+    results = pd.DataFrame({suspects.measure: suspects.values}, lines)
+    return _numbered(_original(job).loc[results.index], results)
+
+
+def _numbered(original: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
+    """Each row's number, its own cells and then its results."""
 
     def unused(name: str) -> str:
         return unused(f"{name}_") if name in original.columns else name
 
+    results.insert(0, "row", original.index + 1)
     results = results.rename(columns=unused)
     return pd.concat([results.iloc[:, :1], original, results.iloc[:, 1:]], axis=1)
 
@@ -51,7 +65,7 @@ def curves(job: Job) -> pd.DataFrame:
     return pd.DataFrame(job.trace.curves())
 
 
-TABLES = {"rows": all_rows, "cleaned": cleaned_rows, "curves": curves}
+TABLES = {"rows": all_rows, "cleaned": cleaned_rows, "suspects": suspect_rows, "curves": curves}
 
 
 def csv_chunks(job: Job, frame: pd.DataFrame) -> Iterator[str]:
@@ -102,7 +116,7 @@ def write_table(name: str, job: Job, path: Path) -> str | None:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         file.writelines(csv_chunks(job, frame))
     trace = job.trace
-    if name == "curves" or not isinstance(trace, PruneTrace):
+    if name in ("suspects", "curves") or not isinstance(trace, PruneTrace):
         return None
     pruned, beyond = (trace.outliers[rows].sum() for rows in (trace.split.train, trace.split.test))
     return (

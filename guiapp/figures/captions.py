@@ -73,7 +73,11 @@ def _removal(trace: PruneTrace, step: int) -> str:
     removed = trace.kept[step - 1] - trace.kept[step]
     codes, rule = np.flatnonzero(removed).tolist(), trace.settings.rule
     limits = list(dict.fromkeys(number(trace.boundary(step - 1, code).limit) for code in codes))
-    whose = _names(trace.split, codes) if len(codes) <= 3 else f"{len(codes)} classes"
+    rows = f"{counted(int(removed.sum()), 'row')} of {len(codes)} classes"
+    if len(codes) <= 3:
+        counts = [counted(removed[codes[0]], "row"), *(f"{removed[k]:,}" for k in codes[1:])]
+        names = (_names(trace.split, [code]) for code in codes)
+        rows = in_prose([f"{count} of {name}" for count, name in zip(counts, names, strict=True)])
     if rule == "box":
         where = f"over {limits[0]} deviations out"
     elif len(limits) <= 3:
@@ -81,7 +85,7 @@ def _removal(trace: PruneTrace, step: int) -> str:
         where = f"beyond {name} {in_prose(limits)}"
     else:
         where = "beyond their boundaries"
-    return f"Pass {step} removed {counted(int(removed.sum()), 'row')} of {whose} {where}"
+    return f"Pass {step} removed {rows}{',' * (len(codes) > 1)} {where}"
 
 
 def _trimming(trace: PruneTrace, step: int) -> str | None:
@@ -115,10 +119,13 @@ def _why_nothing_goes(trace: PruneTrace) -> str:
             f"{needed[small[0]]:.4g} rows, and {_names(trace.split, small[:1])} has "
             f"{trace.kept[0, small[0]]}; try a lower sigma."
         )
+    # These two rules' limits are proportional to sigma.
+    sigma = 0 if is_ellipse else math.ceil(10 * settings.sigma * trace.farthest - 1e-6) / 10 - 0.1
+    first = f" (the first row goes at {sigma:.1f})" if sigma > 0.05 else ""
     other = ", or the box or ellipse rule" if settings.rule == "radius" else ""
     return (
         f"Nothing is removed: at sigma {settings.sigma:g} every row lies within its class's "
-        f"boundary. Try a lower sigma{other}."
+        f"boundary. Try a lower sigma{first}{other}."
     )
 
 
@@ -143,7 +150,7 @@ def _member(trace: EnsembleTrace, step: int) -> str:
     if tree.leaf_count == 2:
         left, right = (_names(trace.split, [code]) for code in tree.verdicts[1:])
         return f"splits at {brief(feature)} {test}" + f" ({left} on both sides)" * (left == right)
-    return f"grows {leaves(tree.leaf_count)} from {brief(feature)} {test}"
+    return f"grows {leaves(tree.leaf_count)}, splitting first at {brief(feature)} {test}"
 
 
 def _ending(trace: EnsembleTrace, step: int) -> str | None:
@@ -170,10 +177,11 @@ def _boosting(trace: BoostTrace, step: int) -> str:
     error, alpha = number(figures["error"]), figures["alpha"]
     opening = f"Round {step} {_member(trace, step)}"
     if figures["error"] == 0:
-        return _sentences(f"{opening}, with error 0 and alpha {number(alpha)}.", trace.stopped)
+        infinite = f"With error 0 alpha would be infinite, so it is set to {number(alpha)}."
+        return _sentences(f"{opening}.", infinite, trace.stopped)
     formula = f"ln((1 − {error}) / {error})"
     if split.class_count > 2:
-        formula += f" + ln {split.class_count - 1}"
+        formula += f" + ln({split.class_count - 1})"
     if (rate := trace.model.learning_rate) != 1:
         formula = f"{rate:g} × ({formula})" if split.class_count > 2 else f"{rate:g} × {formula}"
     return _sentences(

@@ -92,7 +92,8 @@ def ticks(axis: Axis, most: int) -> tuple[tuple[float, str], ...]:
     elif axis.log:
         found = [(value, to_step(value, value)) for value in _log_values(axis, most)]
     else:
-        locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=axis.whole, min_n_ticks=1)
+        least = 1 if axis.whole else 2  # one tick alone gives no scale
+        locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=axis.whole, min_n_ticks=least)
         origin = axis.origin
         values = np.asarray(locator.tick_values(axis.low - origin, axis.high - origin)).tolist()
         found = [(origin + value, to_step(value, values[1] - values[0])) for value in values]

@@ -91,7 +91,10 @@ class Cloud:
     def draw_verdicts(self, pen: Pen, verdicts: Ints) -> None:
         """Crosses the marked rows that the model gets wrong. `verdicts` cover test rows too."""
         wrong = verdicts[: len(self.marked)] != self.split.y[self.marked]
-        self.draw_alike(pen, self.marked[wrong], self.cross)
+        # Finer where they are many, so that the classes show through.
+        boldness = round(float(np.clip((30 / max(wrong.sum(), 1)) ** 0.3, 0.45, 1)), 2)
+        size, width = self.cross.size * (0.6 + 0.4 * boldness), self.cross.width * boldness
+        self.draw_alike(pen, self.marked[wrong], self.cross._replace(size=size, width=width))
 
     @property
     def cross(self) -> Mark:
@@ -116,6 +119,10 @@ class Cloud:
             notes.append(f"{marks} on {len(self.train):,} of {self.split.train_count:,} rows")
         if not self.plane.is_exact:
             notes.append(f"2-D view; the model uses all {self.split.X.shape[1]} features")
+        if self.plane.is_jittered:
+            notes.append("tied rows are spread out")
+        elif self.plane.is_stacked:
+            notes.append("most rows lie under equal ones")
         return [Key(note) for note in notes]
 
     def pick(self, frame: Frame, x: float, y: float, scale: float) -> int | None:

@@ -105,8 +105,10 @@ class Plot(Panel):
 
         middle = box.left + box.width / 2, box.bottom + box.height / 2
         margin.text(middle[0], cell.bottom + font.line / 2, x.title, align=0.5, room=box.width)
-        left = cell.left + font.line / 2
-        margin.text(left, middle[1], y.title, align=0.5, room=box.height, upright=True)
+        # A long title goes on down, beside the ticks.
+        left, room = cell.left + font.line / 2, box.top - cell.bottom
+        level = min(middle[1], box.top - min(width_of(y.title, font), room) / 2)
+        margin.text(left, level, y.title, align=0.5, room=room, upright=True)
 
     def _ticks_across(self, pen: Pen) -> tuple[tuple[float, str], ...]:
         """As many as fit without their labels touching."""

@@ -58,7 +58,7 @@ class Sheet:
         body = page.inset(-gap / 2, -gap / 2, below, self._legend.height)
 
         slots = scene.slots if only is None else [_alone(scene, only)]
-        cells = [body.part(*slot[1:]).inset(gap / 2, gap / 2, 0, gap / 2) for slot in slots]
+        cells = [self._cell(body, slot) for slot in slots]
         lines = [self._key_lines(s.panel, cell) for s, cell in zip(slots, cells, strict=True)]
         self.placed = []
         for slot, cell in zip(slots, cells, strict=True):
@@ -68,6 +68,15 @@ class Sheet:
             plot = below_title.inset(top=count * self._small.line + gap / 3)
             keys = below_title.inset(bottom=below_title.height - count * self._small.line)
             self.placed.append(Placed(slot.panel, cell, keys, slot.panel.frame(plot, look, zoom)))
+
+    def _cell(self, body: Box, slot: Slot) -> Box:
+        """Every row has as much text, so the rows become equally tall as the type gets large."""
+        evenness = min(max((30 - body.height / self._small.line) / 10, 0), 1)
+        bottom, top = (
+            edge + (0.5 - edge) * evenness * (0 < edge < 1) for edge in (slot.bottom, slot.top)
+        )
+        margin = self._gap / 2
+        return body.part(slot.left, slot.right, bottom, top).inset(margin, margin, 0, margin)
 
     @property
     def _ends(self) -> tuple[int, ...]:

@@ -1,7 +1,7 @@
 """Colours, marker shapes and the type scale, shared by figures and widgets."""
 
 import colorsys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -45,7 +45,7 @@ DASHED, DOTTED = (5.0, 3.5), (1.5, 2.5)
 _SHAPES = "o^sDvP*p<>"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Theme:
     paper: Colour
     ink: Colour
@@ -54,13 +54,21 @@ class Theme:
     grey: Colour  # removed rows
     accent: Colour  # cursors and the selection
     hues: tuple[Colour, ...]
+    places: tuple[int, ...] = ()  # of the classes among the colours, if not 0, 1, 2 and so on
+
+    def placing(self, places: tuple[int, ...]) -> "Theme":
+        return replace(self, places=places)
+
+    def _place(self, code: int) -> int:
+        return self.places[code] if code < len(self.places) else code
 
     def colour(self, code: int) -> Colour:
-        return _class_colour(self.hues, code)
+        return _class_colour(self.hues, self._place(code))
 
     def mark(self, code: int, size: float = 6, alpha: float = 0.85) -> Mark:
         """A class's marker. Classes that share a hue differ in shape and in shade."""
-        shape = _SHAPES[(code + code // len(self.hues)) % len(_SHAPES)]
+        place = self._place(code)
+        shape = _SHAPES[(place + place // len(self.hues)) % len(_SHAPES)]
         return Mark(shape, size, faded(self.colour(code), alpha))
 
 

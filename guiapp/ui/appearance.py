@@ -59,6 +59,9 @@ class Appearance(QObject):
         QApplication.setFont(font)
         QApplication.setPalette(palette := _palette(self.theme))
         QToolTip.setPalette(palette)
+        # Fusion outlines a check box in a darker shade of the window, which the dark would hide.
+        palette.setColor(QPalette.ColorRole.Window, qt_colour(DARK.muted))
+        QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
         self.changed.emit()
 
 

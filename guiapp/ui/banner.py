@@ -3,8 +3,9 @@
 import traceback
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from guiapp.errors import InputError, describe
 from guiapp.ui.widgets import button, described, plain_label
@@ -12,15 +13,30 @@ from guiapp.ui.widgets import button, described, plain_label
 Remedy = tuple[str, Callable[[], object]]
 
 # Translucent, so that they suit a light and a dark window alike.
-_PROBLEM, _NOTE = "213, 60, 30", "0, 114, 178"
+_PROBLEM, _NOTE = QColor(213, 60, 30, 38), QColor(0, 114, 178, 38)
+
+
+class _Tinted(QWidget):
+    """Not by a style sheet, which would keep its text from following the theme."""
+
+    def __init__(self, tint: QColor) -> None:
+        super().__init__()
+        self._tint = tint
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self._tint)
+            painter.fillRect(0, 0, 4, self.height(), QColor(self._tint.rgb()))
 
 
 class Banner(QWidget):
+    dismissed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.setAutoFillBackground(True)
         self.messages: dict[str, str] = {}
-        self._rows: dict[str, QFrame] = {}
+        self._rows: dict[str, QWidget] = {}
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(0)
@@ -32,7 +48,9 @@ class Banner(QWidget):
             remedy = "Copy details", lambda: QApplication.clipboard().setText(details)
         self.tell(name, describe(error), remedy, _PROBLEM)
 
-    def tell(self, name: str, text: str, remedy: Remedy | None = None, colour: str = _NOTE) -> None:
+    def tell(
+        self, name: str, text: str, remedy: Remedy | None = None, colour: QColor = _NOTE
+    ) -> None:
         """An empty text takes the message away. One that was closed is not shown again."""
         if text == self.messages.get(name) and colour == _NOTE:
             return
@@ -40,17 +58,14 @@ class Banner(QWidget):
         if not text:
             return
         self.messages[name] = text
-        self._rows[name] = row = QFrame()
-        row.setObjectName("message")
-        row.setStyleSheet(
-            f"#message {{ background: rgba({colour}, 0.15); border-left: 4px solid rgb({colour}) }}"
-        )
+        self._rows[name] = row = _Tinted(colour)
         label = plain_label(text[:600], wrap=True)
         label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         label.setMinimumWidth(100)
         close = described(QToolButton(autoRaise=True), "Close", "Close this message.")
         close.setText("✕")
         close.clicked.connect(row.hide)
+        close.clicked.connect(self.dismissed)
         layout = QHBoxLayout(row)
         layout.setContentsMargins(10, 3, 4, 3)
         layout.addWidget(label, 1)

@@ -72,7 +72,7 @@ class Canvas(QWidget):
     def scale(self) -> float:
         """Type grows with the window, and is never so large that the panels vanish."""
         roomy = min(self.width() / 1030, self.height() / 560)
-        return min(self.text_scale * max(roomy, 0.85) ** 0.6, 1.5 * roomy)
+        return min(self.text_scale * max(roomy, 0.85) ** 0.6, 1.35 * roomy)
 
     @property
     def blitter(self) -> Blitter | None:

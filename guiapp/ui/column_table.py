@@ -9,19 +9,23 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QSize,
     Qt,
     Signal,
 )
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from guiapp.data.dataset import Bools, Ints
 from guiapp.experiment.trace import Columns
 from guiapp.figures.words import number
-from guiapp.ui.widgets import described
+from guiapp.ui.widgets import as_typed, described
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_DISPLAY = int(Qt.ItemDataRole.DisplayRole)
+_DISPLAY, _TIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
+_SWATCH = int(Qt.ItemDataRole.DecorationRole)
+_DIGITS = 3
 
 
 class _Model(QAbstractTableModel):
@@ -30,7 +34,8 @@ class _Model(QAbstractTableModel):
         self.names: list[str] = []
         self.columns: list[np.ndarray] = []
         self.order: Ints = np.empty(0, np.intp)  # the line of the columns that each row shows
-        self.digits = 4
+        self.digits = _DIGITS
+        self.colours: dict[str, QColor] = {}  # by class
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
@@ -39,12 +44,26 @@ class _Model(QAbstractTableModel):
         return len(self.names)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role != _DISPLAY:
+        if role not in (_DISPLAY, _SWATCH, _TIP):
             return None
         value = self.columns[index.column()][self.order[index.row()]]
-        if isinstance(value, np.floating):
-            return number(float(value), 4) if self.digits == 4 else f"{value:.{self.digits}g}"
-        return str(value)
+        if role == _DISPLAY:
+            return self.written(value)
+        if not isinstance(value, str):
+            return None
+        return self.colours.get(value) if role == _SWATCH else as_typed(value)
+
+    def written(self, value: object) -> str:
+        if not isinstance(value, np.floating):
+            return str(value)
+        return number(float(value)) if self.digits == _DIGITS else f"{value:.{self.digits}g}"
+
+    def longest(self, column: int) -> list[str]:
+        """Of a column of numbers: the largest or the one nearest to 0 has the most digits."""
+        values = self.columns[column]
+        sizes = np.abs(values[values != 0])
+        extremes = (values.min(), values.max(), sizes.min()) if len(sizes) else ()
+        return [self.written(each) for each in extremes]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         is_title = role == _DISPLAY and orientation == Qt.Orientation.Horizontal
@@ -75,11 +94,13 @@ class ColumnTable(QTableView):
         self._quiet = False
         self.setModel(self._model)
         self.setTabKeyNavigation(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setIconSize(QSize(6, 12))
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.verticalHeader().hide()
         header = self.horizontalHeader()
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setMinimumSectionSize(20)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         # Highlighting would ask about every selected line.
         header.setHighlightSections(False)
@@ -88,7 +109,12 @@ class ColumnTable(QTableView):
         header.sortIndicatorChanged.connect(lambda: self.highlight(self._marked))
         self.selectionModel().selectionChanged.connect(self._on_selection)
 
-    def show_columns(self, columns: Columns, digits: int = 4) -> None:
+    def colour_classes(self, colours: dict[str, QColor]) -> None:
+        """A swatch tells classes apart where their names are cut short."""
+        self._model.colours = colours
+        self.viewport().update()
+
+    def show_columns(self, columns: Columns, digits: int = _DIGITS) -> None:
         model, header = self._model, self.horizontalHeader()
         if not (columns or model.names):
             return
@@ -99,6 +125,24 @@ class ColumnTable(QTableView):
         model.names, model.digits = list(columns), digits
         model.columns = [np.asarray(each) for each in columns.values()]
         model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """Numbers get the room that they need, and text shares the rest."""
+        model, header, metrics = self._model, self.horizontalHeader(), self.fontMetrics()
+        is_text = [column.dtype.kind in "OU" for column in model.columns]
+        header.setStretchLastSection(not any(is_text))
+        for column, name in enumerate(model.names):
+            modes = QHeaderView.ResizeMode
+            header.setSectionResizeMode(column, modes.Stretch if is_text[column] else modes.Fixed)
+            if not is_text[column]:
+                width = max(map(metrics.horizontalAdvance, [name, *model.longest(column)]))
+                header.resizeSection(column, width + 12)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.selectionModel().hasSelection():
+            self.scrollTo(self.currentIndex())
 
     def highlight(self, lines: Bools) -> None:
         """Selects the first line that is true, without `chosen`."""

@@ -78,6 +78,10 @@ class Documents(QObject):
             file_dialogs.remember_file(path)
         self.opened.emit()
         self._session.open(experiment)
+        table, classes = experiment.source.origin, experiment.source.painted
+        if isinstance(table, Table) and classes and table.frame.iloc[:, -1].nunique() < 2:
+            # No model fits it yet, so only the painter can show it.
+            self._paint.begin(Sketch.of_table(table, classes))
 
     def choose(self) -> None:
         if path := file_dialogs.choose_to_open(self._window):
@@ -137,7 +141,8 @@ class Documents(QObject):
             self._paint.set_active(not self._paint.active)
         elif shown := self._session.shown:
             try:
-                self.unless_unsaved(partial(self._begin_painting, Sketch.copy_of(shown.plane)))
+                sketch = Sketch.copy_of(shown.plane, shown.experiment.source.painted)
+                self.unless_unsaved(partial(self._begin_painting, sketch))
             except InputError as error:
                 self.failed.emit(InputError(f"{error} For a blank canvas, press Ctrl+N."))
 

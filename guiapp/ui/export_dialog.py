@@ -60,8 +60,12 @@ class ExportDialog(QDialog):
         self._lane.failed.connect(self._refuse)
         self.finished.connect(self._lane.cancel)
 
-        unfit = ("experiment",) if isinstance(job.trace, PruneTrace) else ("experiment", "cleaned")
-        self._formats = [each for each in FORMATS.values() if each.name not in unfit]
+        fits = {
+            "experiment": False,  # that is Save
+            "cleaned": isinstance(job.trace, PruneTrace),
+            "suspects": bool(job.trace.suspects(job.step).measure),
+        }
+        self._formats = [each for each in FORMATS.values() if fits.get(each.name, True)]
         self.kind = described(ChoiceBox(), "Format", "What to export.")
         self.kind.setMinimumContentsLength(22)
         self.kind.offer(tuple(each.title for each in self._formats))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 from guiapp.experiment.rows import row_name
 from guiapp.experiment.trace import Columns, Suspects, Trace
 from guiapp.figures.stories import tell
+from guiapp.ui.appearance import qt_colour
 from guiapp.ui.column_table import ColumnTable
 from guiapp.ui.jobs import Lane
 from guiapp.ui.session import Session
@@ -62,6 +63,11 @@ class Inspector(QWidget):
             self._begin_story(subject, is_final=bool(shown and shown.complete))
         self._tell_story()
         self._list_suspects(shown.trace if shown else None)
+        labels, theme = shown.trace.split.dataset.classes if shown else (), self._stage.canvas.theme
+        for table in self.history, self.suspects:
+            table.colour_classes(
+                {each: qt_colour(theme.colour(k)) for k, each in enumerate(labels)}
+            )
 
     def _begin_story(self, subject: tuple[Trace, int] | None, is_final: bool) -> None:
         self._subject, self._story = subject, None
@@ -70,7 +76,7 @@ class Inspector(QWidget):
         self.history.show_columns({})
         if not (subject and (shown := self._session.shown)):
             self.heading.setText("No row is selected")
-            self.words.setText("Click a point in a map, or a line below.")
+            self.words.setText("Click a point in a map to see its story.")
             return
         trace, position = subject
         split = trace.split

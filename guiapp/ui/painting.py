@@ -17,7 +17,7 @@ from guiapp.ui.canvas import Touch
 from guiapp.ui.forms import ChoiceBox
 from guiapp.ui.session import Session
 from guiapp.ui.stage import Stage
-from guiapp.ui.widgets import described
+from guiapp.ui.widgets import ToolButton, described
 
 TOOLS = {
     "Brush": "Drag to spray points of the chosen class.",
@@ -58,7 +58,7 @@ class PaintBar(QWidget):
         self.buttons: dict[str, QToolButton] = {}
 
         def add(name: str, tip: str, action: Callable[[], object] | None = None) -> QToolButton:
-            self.buttons[name] = each = described(QToolButton(), name, tip)
+            self.buttons[name] = each = described(ToolButton(), name, tip)
             each.setText(name)
             if action:
                 each.clicked.connect(lambda: action())
@@ -80,7 +80,11 @@ class PaintBar(QWidget):
             "Give 5% of the points a wrong class.",
             partial(self._sprinkle, Sketch.with_label_noise),
         )
-        add("Outliers", "Add a few far-off points.", partial(self._sprinkle, Sketch.with_outliers))
+        add(
+            "Outliers",
+            "Add far-off points to each class.",
+            partial(self._sprinkle, Sketch.with_outliers),
+        )
         add("Clear", "Remove every point.", self._clear)
         layout.addSpacing(8)
         add("Undo", "Undo (Ctrl+Z).", self.undo)
@@ -110,7 +114,7 @@ class PaintBar(QWidget):
 
     def begin(self, sketch: Sketch) -> None:
         self._history, self._undone, self._kept = [sketch], [], sketch
-        self._sent, self._source = sketch, Source(sketch.table(), ROLES, painted=True)
+        self._sent, self._source = sketch, _as_source(sketch)
         self.buttons["Brush"].setChecked(True)
         self.classes.setCurrentIndex(0)
         self._session.open(
@@ -141,7 +145,8 @@ class PaintBar(QWidget):
         if self._history and self._session.experiment.picked is not self._source:
             self._history, self._undone, self._kept, self._source = [], [], None, None
             self._stage.canvas.tool = self._stage.sketch = None
-            self.hide()
+        # Compare has no map to paint on.
+        self.setVisible(self.active and self._session.experiment.settings.tab != "Compare")
 
     def _edit(self, change: Callable[[Sketch], Sketch]) -> None:
         """One stroke is one step of undo, however many edits it makes."""
@@ -179,7 +184,7 @@ class PaintBar(QWidget):
     def _catch_up(self) -> None:
         self._awaiting_picture = False
         if (sketch := self.sketch) and sketch is not self._sent:
-            self._sent, self._source = sketch, Source(sketch.table(), ROLES, painted=True)
+            self._sent, self._source = sketch, _as_source(sketch)
             self._session.set(self._session.experiment.changed(picked=self._source), keep_zoom=True)
             self._awaiting_picture = True
 
@@ -191,12 +196,10 @@ class PaintBar(QWidget):
         chosen = min(max(self.classes.currentIndex(), 0), len(sketch.classes) - 1)
         self.classes.offer(sketch.classes)
         self.classes.setCurrentIndex(chosen)
-        # A class with no points has no colour in the figure, and the later ones move up.
-        used = np.bincount(sketch.y, minlength=len(sketch.classes)) > 0
+        theme = self._stage.canvas.theme.placing(())
         for code in range(len(sketch.classes)):
-            rank = code if used.sum() < 2 else int(used[:code].sum())
             swatch = QPixmap(14, 14)
-            swatch.fill(qt_colour(self._stage.canvas.theme.colour(rank)))
+            swatch.fill(qt_colour(theme.colour(code)))
             self.classes.setItemIcon(code, QIcon(swatch))
 
     def _add_class(self) -> None:
@@ -245,6 +248,10 @@ class PaintBar(QWidget):
             box = touch.frame.box
             x, y = np.clip(self._last_touch, box[:2], (box.right, box.top))
             self._edit(lambda sketch: sketch.moved(held, touch.frame.data(x, y)))
+
+
+def _as_source(sketch: Sketch) -> Source:
+    return Source(sketch.table(), ROLES, painted=sketch.classes)
 
 
 def _gaps(sketch: Sketch, touch: Touch) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea, QVBoxLayout, QWidget
 
@@ -47,7 +47,7 @@ class Sidebar(QScrollArea):
         self._heading("Split")
         self.split = self._form({name: Preparation.specs()[name] for name in _SPLIT})
         self._layout.addStretch()
-        self.refit()
+        self._refit()
         session.changed.connect(self._refresh)
         session.picture_changed.connect(self._refresh)
         self._refresh()
@@ -55,9 +55,15 @@ class Sidebar(QScrollArea):
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance("n" * 26) + 30, 100)
 
-    def refit(self) -> None:
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._refit()
+
+    def _refit(self) -> None:
         """Lines up the controls of all the forms, at the current text size."""
-        for form in self.findChildren(Form):
+        # The features' names need all the width that they can get.
+        for form in set(self.findChildren(Form)) - {self.axes}:
             form.set_label_width(self.fontMetrics().horizontalAdvance("Pruning alpha "))
         self.updateGeometry()
 
@@ -110,7 +116,9 @@ class Sidebar(QScrollArea):
 
     def _add_view(self) -> None:
         self._heading("View")
-        self.view = self._form(View.specs())
+        specs = View.specs()
+        self.axes = self._form({name: specs.pop(name) for name in _AXES[:2]})
+        self.view = self._form(specs)
         self.suggest = button(
             "Suggest axes", "Show the two features that best separate the classes.", self._suggest
         )
@@ -120,8 +128,8 @@ class Sidebar(QScrollArea):
             "Fit to the features on the axes alone, which brings back the region maps.",
         )
         self.only.clicked.connect(self._train_on_axes)
-        self.view.rows.insertRow(2, self.suggest)
-        self.view.rows.insertRow(3, self.only)
+        self.view.rows.insertRow(0, self.suggest)
+        self.view.rows.insertRow(1, self.only)
 
     def _edit(self, name: str, value: object) -> None:
         session, values = self._session, {name: value}
@@ -168,7 +176,7 @@ class Sidebar(QScrollArea):
         self.columns.setVisible(is_table and not source.painted)
         notes = shown.experiment.source.notes(shown.trace.split.dataset) if shown else ()
         about = " ".join([f"{data_line(shown.trace)}.", *notes]) if shown else " "
-        self.about.setText(about if len(about) < 200 else f"{about[:180]}…")
+        self.about.setText(about if len(about) < 130 else f"{about[:110]}…")
         self.about.setToolTip(as_typed(about))
 
         values = {name: value for name, value in asdict(preparation).items() if value is not None}
@@ -199,9 +207,11 @@ class Sidebar(QScrollArea):
             values["components"] = not is_pair
         if shown and is_pair:
             for axis, name in zip(_AXES, shown.plane.names, strict=False):
-                self.view.controls[axis].offer(features)
+                self.axes.controls[axis].offer(features)
                 values[axis] = name
-        self.view.show_values(values)
+        self.axes.setVisible(is_pair)
+        for form in self.axes, self.view:
+            form.show_values(values)
         narrowed = bool(experiment.source.only)
         self.only.setChecked(narrowed)
         self.view.rows.setRowVisible(self.suggest, len(features) > 2)

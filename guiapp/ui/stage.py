@@ -13,7 +13,7 @@ from guiapp.export.job import Job
 from guiapp.figures.scene import Scene
 from guiapp.figures.scenes import make_scene
 from guiapp.figures.scenes.sketch import sketch_scene
-from guiapp.figures.theme import TITLE
+from guiapp.figures.theme import TITLE, Theme
 from guiapp.ui.appearance import Appearance
 from guiapp.ui.canvas import Canvas
 from guiapp.ui.player import Player
@@ -58,8 +58,14 @@ class Stage(QObject):
         self._unfitted = reason
         self._load()
 
-    def _scene(self) -> Scene | None:
-        shown, sketch, theme = self._session.shown, self.sketch, self._appearance.theme
+    def _theme(self) -> Theme:
+        shown, theme = self._session.shown, self._appearance.theme
+        if not shown:
+            return theme
+        return theme.placing(shown.experiment.source.colour_places(shown.trace.split.dataset))
+
+    def _scene(self, theme: Theme) -> Scene | None:
+        shown, sketch = self._session.shown, self.sketch
         if sketch and self._unfitted:
             return sketch_scene(
                 sketch, self._session.experiment.settings.tab, self._unfitted, theme
@@ -76,7 +82,8 @@ class Stage(QObject):
         if tab is not self._tab:
             self._tab = tab
             self.player.stop()
-        canvas.scene, canvas.theme = self._scene(), self._appearance.theme
+        canvas.theme = self._theme()
+        canvas.scene = self._scene(canvas.theme)
         canvas.text_scale = self._appearance.figure_scale
         self.zoom_to(tab.zoom)
         self._mark_selection()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFont, QMouseEvent
+from PySide6.QtGui import QFont, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSlider,
     QStyle,
+    QToolButton,
     QWidget,
 )
 
@@ -67,6 +68,16 @@ class Slider(QSlider):
         place, length = round(event.position().x() - handle / 2), self.width() - handle
         self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), place, length))
         super().mousePressEvent(event)
+
+
+class ToolButton(QToolButton):
+    """Underlined while it is chosen, which Fusion shows only faintly."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.isChecked():
+            with QPainter(self) as painter:
+                painter.fillRect(1, self.height() - 4, self.width() - 2, 3, self.palette().accent())
 
 
 class Activity(QWidget):

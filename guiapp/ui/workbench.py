@@ -83,10 +83,11 @@ class Workbench(QWidget):
             top.addWidget(widget)
         top.addWidget(self.inspect)
 
-        # Over the figure, so that a passing message does not move it.
-        over = QVBoxLayout(self.stage.canvas)
+        # Over the caption, so that a passing message neither moves the figure nor hides it.
+        over = QVBoxLayout(self.stage.caption)
         over.setContentsMargins(0, 0, 0, 0)
-        over.addWidget(self.toast, alignment=Qt.AlignmentFlag.AlignTop)
+        over.addWidget(self.toast)
+        self.toast.hide()
         middle = QHBoxLayout()
         middle.addWidget(self.stage.canvas, 1)
         middle.addWidget(self.inspector)
@@ -121,13 +122,14 @@ class Workbench(QWidget):
         self.transport.export_asked.connect(self.exporter.open_dialog)
         self.stage.canvas.picked.connect(self._on_pick)
         documents.opened.connect(lambda: self.stage.select_position(None))
-        self.appearance.changed.connect(sidebar.refit)
         problems = sidebar.refused, self.paint.refused, self.inspector.lane.failed
         for signal in *problems, documents.failed, self.exporter.failed:
             signal.connect(self.banner.report)
         for signal in documents.told, self.exporter.told:
             signal.connect(self._confirm)
-        self._message_timer.timeout.connect(lambda: self.toast.clear("done"))
+        for signal in self._message_timer.timeout, self.toast.dismissed:
+            signal.connect(self.toast.hide)
+        self.stage.player.stepped.connect(self._uncover_caption)
 
     def _commands(self) -> dict[str, list[Entry]]:
         documents, player, looks = self.documents, self.stage.player, self.appearance
@@ -203,6 +205,7 @@ class Workbench(QWidget):
             self.tabs.setCurrentIndex(TABS.index(experiment.settings.tab))
         self.shell.setWindowTitle(f"{experiment.title or experiment.source.origin.name} – guiapp")
         self.banner.clear("problem")
+        self.toast.hide()
         self.banner.tell("lesson", "" if self.presenting else experiment.note)
 
     def _advise(self) -> None:
@@ -218,7 +221,12 @@ class Workbench(QWidget):
         self.banner.clear("problem")
         self.toast.clear("done")
         self.toast.tell("done", text)
+        self.toast.show()
         self._message_timer.start()
+
+    def _uncover_caption(self) -> None:
+        if not self.stage.player.playing:
+            self.toast.hide()
 
     def _on_failed_fit(self, error: Exception) -> None:
         if self.paint.active and isinstance(error, InputError):

@@ -33,3 +33,13 @@ def test_axes_are_alike_only_when_the_scales_are():
     X, y = np.random.default_rng(0).normal(size=(90, 2)), np.arange(90) % 2
     assert make_plane(split_of(X, y)).aspect == 1
     assert make_plane(split_of(X * [200_000, 0.5], y)).aspect is None
+
+
+def test_tied_rows_are_spread_out_only_where_no_boundary_is_drawn():
+    X, y = np.random.default_rng(0).integers(1, 6, (300, 3)) * 10.0, np.arange(300) % 2
+    spread = make_plane(split_of(X, y), "f0", "f1")
+    assert np.unique(spread.xy, axis=1).shape == (2, 300)
+    np.testing.assert_array_equal(spread.xy.round(-1), X[:, :2].T)
+    exact = make_plane(split_of(X[:, :2], y))
+    np.testing.assert_array_equal(exact.xy, X[:, :2].T)
+    assert exact.is_stacked

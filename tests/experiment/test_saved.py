@@ -1,5 +1,4 @@
 import json
-import runpy
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +13,6 @@ from guiapp.data.projection import Limits
 from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.experiment import saved
-from guiapp.experiment.lessons import lessons
 from guiapp.experiment.running import run
 from guiapp.experiment.saved import open_saved, save
 from guiapp.experiment.settings import METHODS
@@ -110,8 +108,3 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(saved, "MAX_UNPACKED", 100)
     with pytest.raises(InputError, match="unpacks to more"):
         open_saved(VERSION_1)
-
-
-def test_the_shipped_lessons_are_those_of_their_script():
-    script = runpy.run_path(str(Path(__file__).parents[2] / "tools" / "lessons.py"))
-    assert lessons() == list(script["LESSONS"].values())

@@ -77,6 +77,25 @@ def test_predictions_and_curves_agree_with_the_trace(method, tmp_path):
         assert rows["final_weight"].sum() == pytest.approx(1)
 
 
+@pytest.mark.parametrize(
+    ("method", "measure", "column", "factor"),
+    [
+        ("prune", "pass", "removed_in_pass", 1),
+        ("boost", "weight", "final_weight", 1),
+        ("bag", "% right", "oob_share_for_own_class", 100),
+    ],
+)
+def test_the_suspects_are_lines_of_the_whole_table(method, measure, column, factor, tmp_path):
+    chosen = job(method, "noisy-blobs")
+    for name in "rows", "suspects":
+        export(chosen, name, tmp_path / name)
+    rows, suspects = (pd.read_csv(tmp_path / n, index_col="row") for n in ("rows", "suspects"))
+    assert len(suspects) > 10
+    own = rows.loc[suspects.index]
+    assert suspects.drop(columns=measure).equals(own[["x1", "x2", "class"]])
+    np.testing.assert_allclose(suspects[measure], factor * own[column])
+
+
 def test_the_input_table_is_never_overwritten(tmp_path):
     text = "x,kind\n1,a\n2,a\n7,b\n8,b\n"
     chosen = job("prune", source_of(tmp_path / "in.csv", text))

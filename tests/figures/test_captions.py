@@ -1,3 +1,6 @@
+import re
+
+import numpy as np
 import pytest
 
 from guiapp.figures.captions import caption
@@ -21,7 +24,7 @@ def test_pruning_captions_hold_the_real_numbers():
 @pytest.mark.parametrize(
     ("data", "settings", "words"),
     [
-        ("iris", {}, "Try a lower sigma, or the box"),
+        ("iris", {}, "), or the box"),
         ("digits", {"rule": "box"}, "trims the class"),
         ("iris", {"optimize": False}, "Pruning is off"),
         (one_class([0, 2]), {"sigma": 0.9}, "would empty class a and class b"),
@@ -33,6 +36,23 @@ def test_the_caption_explains_an_odd_pruning(data, settings, words):
     trace = traced("prune", data, test_size=0.0, **settings)
     assert words in caption(trace, trace.last_step)
     assert "Training accuracy" in caption(trace, trace.last_step)
+
+
+@pytest.mark.parametrize(
+    ("data", "settings"),
+    [("iris", {}), ("wine", {"metric": "manhattan"}), ("iris", {"rule": "box"})],
+)
+def test_the_suggested_sigma_is_the_highest_that_removes_a_row(data, settings):
+    text = caption(traced("prune", data, sigma=4.5, **settings), 0)
+    sigma = float(re.search(r"the first row goes at (\d\.\d)", text)[1])
+    passes = [traced("prune", data, sigma=sigma + more, **settings).last_step for more in (0, 0.1)]
+    assert passes[0] > passes[1] == 0
+
+
+def test_a_pass_counts_each_class():
+    trace = traced("prune", "heavy-tails")
+    a, b, c = np.bincount(trace.split.y[trace.split.train][trace.removed_in == 1])
+    assert f"{a} rows of class 0, {b} of class 1 and {c} of class 2, beyond" in caption(trace, 1)
 
 
 def test_boosting_does_the_arithmetic():

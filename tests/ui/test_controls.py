@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QLabel,
     QScrollBar,
     QWidget,
 )
@@ -146,9 +147,21 @@ def test_text_size_and_theme_reach_widgets_and_plots_and_are_remembered(launch):
     app.bench.appearance.choose_scheme("dark")
     app.destroy()
     again = launch().settle()
-    assert again.canvas.theme is DARK
+    assert again.canvas.theme.paper == DARK.paper
     assert again.picture()[0, 0, :3].max() < 50
     assert again.shell.palette().window().color().lightness() < 60
+
+
+def test_messages_and_controls_follow_a_change_of_text_size_and_theme(launch):
+    app = launch(data="wine").settle()
+    label, control = app.bench.banner.findChild(QLabel), app.control("Sigma")
+    height, place = label.fontMetrics().height(), control.geometry()
+    app.press("Ctrl+=", "Ctrl+=", "Ctrl+=").bench.appearance.choose_scheme("dark")
+    app.settle()
+    assert label.fontMetrics().height() > height
+    assert label.palette().windowText().color().lightness() > 200
+    app.press("Ctrl+0").settle()
+    assert control.geometry() == place
 
 
 def test_help_explains_the_current_method_and_lists_the_keys(app):

@@ -127,9 +127,45 @@ def test_painting_on_a_blank_canvas(app):
     assert (app.click("Label noise").bench.paint.sketch.y != painted.y).sum() == round(
         len(painted.y) / 20
     )
-    assert len(app.click("Outliers").bench.paint.sketch.y) == len(painted.y) + 3
+    assert len(app.click("Outliers").bench.paint.sketch.y) == len(painted.y) + 2
     stroke(app.click("New class").settle(), "data", 1, 8)
     assert app.trace.split.dataset.classes == ("A", "B", "C")
+
+
+def test_a_painted_class_keeps_its_colour_when_another_is_erased(app, answers, launch, tmp_path):
+    stroke(app.press("Ctrl+N").settle(), "canvas", 1, 1)
+    stroke(app.choose("Class", "B"), "canvas", 6, 8)
+    stroke(app.click("New class").settle(), "data", 1, 8)
+    marks = [app.canvas.theme.mark(code) for code in (1, 2)]
+    for y in 0.4, 1, 1.6:
+        app.click("Erase").drag(*(app.place("data", x / 4, y) for x in range(1, 16))).settle()
+    assert app.trace.split.dataset.classes == ("B", "C")
+    answers.append(path := tmp_path / "painted.guiapp")
+    app.press("Ctrl+S").settle().destroy()
+    app = launch(data=str(path)).settle().press("Ctrl+B").settle()
+    for theme in app.canvas.theme, app.stage.job().look.theme:
+        assert [theme.mark(code) for code in (0, 1)] == marks
+
+
+@pytest.mark.parametrize("strokes", [0, 1])
+def test_a_painting_that_no_model_fits_opens_in_the_painter(strokes, launch, answers, tmp_path):
+    app = launch().settle().press("Ctrl+N").settle().choose("Class", "B")
+    for _ in range(strokes):
+        stroke(app, "canvas", 1, 1)
+    answers.append(path := tmp_path / "begun.guiapp")
+    before = app.press("Ctrl+S").settle().picture()
+    app.destroy()
+    again = launch(data=str(path)).settle()
+    assert (again.picture() == before).all()
+    assert (again.messages, again.bench.paint.active) == ({}, True)
+
+
+def test_sprinkled_outliers_are_pruned_even_from_small_classes(app):
+    stroke(app.press("Ctrl+N").settle(), "canvas", 1, 1)
+    stroke(app.choose("Class", "B"), "canvas", 6, 8)
+    assert np.flatnonzero(app.click("Outliers").settle().trace.removed_in).tolist() == [
+        len(app.trace.split.y) - n for n in (2, 1)
+    ]
 
 
 def test_the_model_follows_a_dragged_point_until_it_is_pruned(app):

@@ -69,11 +69,11 @@ class DistancePlot(Plot):
         if len(set(limits)) == 1:
             values = number(limits[0])
         elif len(limits) <= 3:
-            values = ", ".join(map(number, limits))
+            values = " · ".join(map(number, limits))
         else:
             values = f"{number(min(limits))} to {number(max(limits))}"
-        keys = [Key(f"{self._word} {values}", self._limit)]
-        return keys + [Key("last bar: the rest")] * self._overflows
+        keys = [Key(f"{self._word} now {values}", self._limit)]
+        return keys + [Key("last bar: all beyond")] * self._overflows
 
     def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
         most = max(step.histogram.max() for step in self.trace.steps)

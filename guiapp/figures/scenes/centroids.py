@@ -42,10 +42,13 @@ def centroid_scene(trace: PruneTrace, cloud: Cloud, _: View) -> Scene:
     if cloud.plane.is_exact and not cloud.plane.is_strip:
         cloud.home = _with_boundaries(trace, cloud.plane, paths[0])
 
+    # With many classes, only those that lose rows have room for their share.
+    noted = (trace.kept[-1] < trace.kept[0]) | (len(classes) <= 3 and trace.last_step > 0)
+
     def legend(step: int) -> list[Key]:
         lost = 1 - trace.kept[step] / trace.kept[0]
         wording = " ({} removed)" if len(classes) <= 3 else " (−{})"
-        keys = cloud.keys(lambda k: wording.format(percent(lost[k])) if trace.last_step else "")
+        keys = cloud.keys(lambda k: wording.format(percent(lost[k])) if noted[k] else "")
         if trace.last_step:
             keys.append(Key("removed", Mark("o", 9, theme.grey)))
         if not cloud.plane.is_exact:
@@ -158,7 +161,7 @@ class PruningMap(_CentroidMap):
         return f"Pruning, pass {step} of {self.trace.last_step}" if step else "Before pruning"
 
     def keys(self, step: int) -> list[Key]:
-        ring = Key("this pass", Mark("o", 10, None, self.theme.ink, 1.3))
+        ring = Key("this pass", Mark("o", 10, self.theme.grey, self.theme.ink, 1.3))
         keys = [ring] if self.trace.last_step else []
         if self.plane.is_exact:
             keys += Key("before", self.before), Key("now", self._now)

@@ -45,7 +45,7 @@ def comparison_scene(trace: CompareTrace, cloud: Cloud, view: View) -> Scene:
 
 def _stroke(theme: Theme, key: str) -> Stroke:
     # Not the first hues, which mean the two classes in every other tab.
-    return Stroke(theme.colour((4, 6, 2, 5)[ENSEMBLES.index(key)]), 2.2)
+    return Stroke(theme.hues[(4, 6, 2, 5)[ENSEMBLES.index(key)]], 2.2)
 
 
 def _fitted(trace: CompareTrace) -> dict[str, Contender]:
@@ -182,11 +182,11 @@ class VotingPlot(_BySize):
             )
             stroke = _stroke(self.theme, key) if self._drawn else None
             keys.append(Key(f"{_SHORT_NAMES[key]}: error {voters.error:.2f}{alike}", stroke))
-        return keys
+        return keys if self._drawn else [*keys, Key("their curves need two classes")]
 
     def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
         values = [self._ideal, np.ones(1), *(v.majority for v in self._drawn.values())]
-        across = steps_axis(1, self.last, "voters (odd numbers)")
+        across = steps_axis(1, self.last, "voters, each with one whole vote (odd numbers)")
         return across, span(np.concatenate(values), "majority right", most=1)
 
     def draw_still(self, pen: Pen) -> None:

@@ -94,7 +94,7 @@ class WeightSpread(_ByRound):
         return "Spread of the weights"
 
     def keys(self, step: int) -> list[Key]:
-        heaviest = number(self._heaviest[step - 1] if step else 1)
+        heaviest = number(round(self._heaviest[step - 1], 9) if step else 1)
         return [Key(f"heaviest ×{heaviest}", self._line), Key("middle 50%, 90%", self._band)]
 
     def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:

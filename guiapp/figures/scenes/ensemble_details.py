@@ -64,10 +64,10 @@ class Thumbnails(_Detail):
             current = member == moment.step
             edge = Stroke(theme.accent, 2.5) if current else Stroke(theme.rule, 1)
             pen.rectangle(box.edges, None, edge)
-            colour = theme.accent if current else theme.muted
-            pen.text(
-                box.left + box.width / 2, card.bottom + line / 2, str(member), None, colour, 0.5
-            )
+            colour, tree = theme.accent if current else theme.muted, self.trace.tree(member)
+            alone = len(set(tree.verdicts[tree.left == LEAF].tolist())) == 1
+            label, x = str(member) + ": one class" * alone, box.left + box.width / 2
+            pen.text(x, card.bottom + line / 2, label, None, colour, 0.5, card.width)
 
     def _draw_card(self, pen: Pen, box: Box, member: int) -> None:
         trace, extent = self.trace, self.plane.extent
