@@ -1,12 +1,13 @@
 """Maps: the panels that show rows in the plane. They zoom and pan together."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
-from guiapp.data.dataset import Ints
+from guiapp.data.dataset import Bools, Ints
 from guiapp.data.projection import Limits, Plane
 from guiapp.figures.dots import Binned, Dots, training_dots
 from guiapp.figures.frame import Axis, Box, Frame
@@ -17,6 +18,11 @@ from guiapp.figures.theme import Look, Mark, Theme, faded
 from guiapp.figures.words import class_name
 
 PALE = 0.22  # of dots that lie under markers
+
+
+def boldness(wrong: Bools, few: int) -> float:
+    """Mistakes are marked more finely where they are many, so that the classes show through."""
+    return round(min(max(math.pow(few / max(np.count_nonzero(wrong), 1), 0.35), 0.5), 1), 1)
 
 
 class Cloud:
@@ -91,9 +97,8 @@ class Cloud:
     def draw_verdicts(self, pen: Pen, verdicts: Ints) -> None:
         """Crosses the marked rows that the model gets wrong. `verdicts` cover test rows too."""
         wrong = verdicts[: len(self.marked)] != self.split.y[self.marked]
-        # Finer where they are many, so that the classes show through.
-        boldness = round(float(np.clip((30 / max(wrong.sum(), 1)) ** 0.3, 0.45, 1)), 2)
-        size, width = self.cross.size * (0.6 + 0.4 * boldness), self.cross.width * boldness
+        bold = boldness(wrong, few=30)
+        size, width = self.cross.size * (0.6 + 0.4 * bold), self.cross.width * bold
         self.draw_alike(pen, self.marked[wrong], self.cross._replace(size=size, width=width))
 
     @property

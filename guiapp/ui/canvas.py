@@ -54,7 +54,7 @@ class Canvas(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumSize(480, 300)
+        self.setMinimumSize(400, 260)
         self.setAccessibleName("Figure")
         self.scene: Scene | None = None
         self.theme, self.text_scale = theme, 1.0
@@ -97,8 +97,10 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            if not (blitter := self.blitter):
-                painter.fillRect(self.rect(), self.palette().base())
+            # At a ratio such as 1.5, the image can end half a pixel short of the edge.
+            if not (blitter := self.blitter) or self.devicePixelRatioF() % 1:
+                painter.fillRect(event.rect(), self.palette().base())
+            if not blitter:
                 return
             pixels = blitter.render(self.moment, self.selected)
             image = QImage(

@@ -31,7 +31,6 @@ from guiapp.ui.widgets import button, described, plain_label
 
 _WHOLE = "whole figure"
 _REMEMBERED = ("width", "height", "font_scale", "background", "speed")
-_PREVIEW = 720, 405
 
 
 def remembered_options() -> ExportOptions:
@@ -79,7 +78,7 @@ class ExportDialog(QDialog):
 
         self.picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.picture.setAccessibleName("Preview")
-        self.picture.setMinimumSize(*_PREVIEW)
+        self.picture.setMinimumSize(320, 180)
         self.text = described(QPlainTextEdit(readOnly=True), "Preview", "How the file begins.")
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -106,6 +105,7 @@ class ExportDialog(QDialog):
         layout.addWidget(buttons, 1, 0, 1, 2)
         layout.setColumnStretch(1, 1)
         self.save.setDefault(True)
+        self.resize(parent.size() * 0.8)
         self._refresh()
 
     @property

@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterable
 from importlib.resources import files
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
 
@@ -26,7 +27,7 @@ class HelpDialog(QDialog):
         self.page = described(QTextBrowser(), "Help", "The method, and the keys.")
         self.page.document().setDocumentMargin(14)
         QVBoxLayout(self).addWidget(self.page)
-        self.resize(720, 600)
+        self.resize(QSize(720, 600).boundedTo(self.screen().availableSize() * 0.92))
 
     def explain(self, topic: str, commands: Iterable[Command]) -> None:
         def keys(command: Command) -> str:

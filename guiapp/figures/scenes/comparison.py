@@ -186,7 +186,7 @@ class VotingPlot(_BySize):
 
     def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
         values = [self._ideal, np.ones(1), *(v.majority for v in self._drawn.values())]
-        across = steps_axis(1, self.last, "voters, each with one whole vote (odd numbers)")
+        across = steps_axis(1, self.last, "voters (odd numbers, hard votes)")
         return across, span(np.concatenate(values), "majority right", most=1)
 
     def draw_still(self, pen: Pen) -> None:

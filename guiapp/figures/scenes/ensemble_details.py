@@ -4,7 +4,7 @@ import numpy as np
 
 from guiapp.experiment.rounds import EnsembleTrace
 from guiapp.figures.captions import condition, leaves
-from guiapp.figures.diagram import DIAGRAM_KEY, draw_diagram
+from guiapp.figures.diagram import DIAGRAM_KEYS, draw_diagram
 from guiapp.figures.frame import Axis, Box, Frame
 from guiapp.figures.legend import Key
 from guiapp.figures.lettering import width_of
@@ -93,7 +93,7 @@ class Diagram(_Detail):
         return f"{capital(self.trace.step_name)} {step}: {leaves(self.trace.tree(step).leaf_count)}"
 
     def keys(self, step: int) -> list[Key]:
-        return [Key(DIAGRAM_KEY)]
+        return DIAGRAM_KEYS
 
     def draw_member(self, pen: Pen, step: int) -> None:
         tree = self.trace.tree(step)

@@ -14,7 +14,7 @@ from guiapp.experiment.settings import View
 from guiapp.figures.captions import caption
 from guiapp.figures.frame import Frame
 from guiapp.figures.legend import Key
-from guiapp.figures.maps import Cloud, Map
+from guiapp.figures.maps import Cloud, Map, boldness
 from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.pen import Pen
 from guiapp.figures.regions import FLAT, VoteGrid, draw_tree_regions
@@ -128,6 +128,7 @@ class MemberMap(Map):
         halves = np.where(sizes < 4, np.rint(2 * sizes), 2 * np.rint(sizes)).astype(np.intp)
         halves *= now.weights > 0
         wrong = now.member_verdicts != codes
+        bold = boldness(wrong, few=120)
 
         def mark_of(kind: int) -> Mark:
             rest, code = divmod(kind, classes)
@@ -135,7 +136,8 @@ class MemberMap(Map):
             mark = theme.mark(code, half / 2, 0.9 if is_wrong else 0.65)
             if not half:
                 return Mark(mark.shape, 0.8 * cloud.size, None, faded(theme.colour(code), 0.9))
-            return mark._replace(edge=theme.ink, width=min(1.2, half / 10)) if is_wrong else mark
+            outlined = mark._replace(edge=theme.ink, width=bold * min(1.2, half / 10))
+            return outlined if is_wrong else mark
 
         cloud.draw(pen, now.rows, (2 * halves + wrong) * classes + codes, mark_of)
         ring = Mark("o", 0.8 * cloud.size + 4, None, theme.ink)

@@ -9,7 +9,7 @@ from guiapp.data.projection import Limits
 from guiapp.experiment.settings import View
 from guiapp.experiment.tree import TreeTrace
 from guiapp.figures.captions import caption, leaves
-from guiapp.figures.diagram import DIAGRAM_KEY, draw_diagram
+from guiapp.figures.diagram import DIAGRAM_KEYS, draw_diagram
 from guiapp.figures.frame import Axis, Frame, span
 from guiapp.figures.legend import Key
 from guiapp.figures.maps import Cloud, Map
@@ -47,7 +47,7 @@ class PrunedDiagram(Panel):
         return f"Alpha {number(self.trace.alpha(step))}: {size}" if step else f"Full tree: {size}"
 
     def keys(self, step: int) -> list[Key]:
-        return [Key(DIAGRAM_KEY)]
+        return DIAGRAM_KEYS
 
     def draw_step(self, pen: Pen, moment: Moment) -> None:
         path = self.trace.path

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -152,7 +152,7 @@ class ImportDialog(QDialog):
             self.setWindowTitle(f"Import {name}")
         self.import_button.setDefault(True)
         self.preview.setFocus()
-        self.resize(1000, 620)
+        self.resize(QSize(1000, 620).boundedTo(self.screen().availableSize() * 0.92))
 
     def _connect(self) -> None:
         self._lane.progressed.connect(self._activity.advance)
