@@ -10,27 +10,26 @@ from numpy.typing import NDArray
 
 from guiapp.experiment.saved import save
 from guiapp.export.gif import write_gif
-from guiapp.export.images import (
-    frame_path,
-    render,
-    write_frames,
-    write_pages,
-    write_png,
-    write_vector,
-)
+from guiapp.export.images import frame_path, render, write_frames, write_png
 from guiapp.export.job import Job
 from guiapp.export.options import FORMATS
 from guiapp.export.script import data_file, script_text, write_script
 from guiapp.export.tables import TABLES, csv_chunks, write_table
 
+
+def _write_vector(format: str, job: Job, path: Path) -> None:
+    # matplotlib's figures are slow to import, and nothing else needs them.
+    from guiapp.export.vectors import write_vector
+
+    write_vector(format, job, path)
+
+
 # A writer may return its own message.
 _WRITERS: dict[str, Callable[[Job, Path], str | None]] = {
     "png": write_png,
-    "svg": partial(write_vector, "svg"),
-    "pdf": partial(write_vector, "pdf"),
+    **{name: partial(_write_vector, name) for name in ("svg", "pdf", "pages")},
     "gif": write_gif,
     "frames": write_frames,
-    "pages": write_pages,
     **{name: partial(write_table, name) for name in TABLES},
     "script": write_script,
     "experiment": lambda job, path: save(replace(job.experiment, step=job.step), path, job.report),

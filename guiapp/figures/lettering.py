@@ -80,13 +80,14 @@ def _pieces(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _advance(piece: str, font: Font) -> int:
-    def ink(text: str) -> float:
-        # Between bars, as spaces and side bearings leave no ink to measure.
-        fenced, fonts = drawable(f"|{text}|", font)
-        return float(RendererAgg(1, 1, 72).get_text_width_height_descent(fenced, fonts, False)[0])
+def _fenced_width(piece: str, font: Font) -> float:
+    """Between bars, as spaces and side bearings leave no ink to measure."""
+    fenced, fonts = drawable(f"|{piece}|", font)
+    return float(RendererAgg(1, 1, 72).get_text_width_height_descent(fenced, fonts, False)[0])
 
-    return round(ink(piece) - ink(""))
+
+def _advance(piece: str, font: Font) -> int:
+    return round(_fenced_width(piece, font) - _fenced_width("", font))
 
 
 @lru_cache(maxsize=4096)

@@ -22,7 +22,7 @@ PALE = 0.22  # of dots that lie under markers
 
 def boldness(wrong: Bools, few: int) -> float:
     """Mistakes are marked more finely where they are many, so that the classes show through."""
-    return round(min(max(math.pow(few / max(np.count_nonzero(wrong), 1), 0.35), 0.5), 1), 1)
+    return round(min(max(math.pow(few / max(int(wrong.sum()), 1), 0.35), 0.5), 1), 1)
 
 
 class Cloud:

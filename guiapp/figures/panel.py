@@ -88,19 +88,19 @@ class Plot(Panel):
         rule, gap = Stroke(theme.rule, 1), 0.35 * font.size
         room = box.left - cell.left - gap - (font.line if y.label else 0) if y.names else None
 
+        ends: list[tuple[float, float]] = []
         for value, label in _ticks_up(y, box, font):
             row = box.bottom + y.share(value) * box.height
             level = min(row, box.top - 0.35 * font.size)
             margin.text(box.left - gap, level, label, font, theme.muted, align=1, room=room)
-            margin.segment(
-                (box.left - gap / 2, row), (box.right if self.gridded else box.left, row), rule
-            )
+            ends += (box.left - gap / 2, row), (box.right if self.gridded else box.left, row)
         for value, label in self._ticks_across(pen):
             column = box.left + x.share(value) * box.width
             half = width_of(label, font) / 2
             centre = min(column, cell.right - half)
             margin.text(centre, box.bottom - 0.6 * font.line, label, font, theme.muted, align=0.5)
-            margin.segment((column, box.bottom - gap / 2), (column, box.bottom), rule)
+            ends += (column, box.bottom - gap / 2), (column, box.bottom)
+        margin.segments(ends, rule)
         margin.rectangle((box.left - 1, box.right, box.bottom, box.top + 1), None, rule)
 
         middle = box.left + box.width / 2, box.bottom + box.height / 2

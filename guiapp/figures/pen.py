@@ -50,6 +50,13 @@ class Pen:
         self.renderer.draw_path(context, path, _SAME, face)
         context.restore()
 
+    def clear(self, colour: Colour) -> None:
+        """Fills the whole page."""
+        if isinstance(self.renderer, RendererAgg):
+            np.asarray(self.renderer.buffer_rgba()).view(np.uint32).fill(packed(colour))
+        else:
+            self.rectangle(self.box.edges, colour)
+
     def pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
         points = self.frame.pixels(x, y)
         return np.maximum(np.minimum(points, _FAR), -_FAR)
@@ -61,6 +68,11 @@ class Pen:
     def segment(self, start: tuple[float, float], end: tuple[float, float], stroke: Stroke) -> None:
         """Between two pixels."""
         self._draw(Path([start, end]), None, stroke)
+
+    def segments(self, ends: Sequence[tuple[float, float]], stroke: Stroke) -> None:
+        """Between each pair of pixels, at the cost of one."""
+        if ends:
+            self._draw(Path(ends, [Path.MOVETO, Path.LINETO] * (len(ends) // 2)), None, stroke)
 
     def upright(self, x: float, stroke: Stroke) -> None:
         column = self.frame.pixel(x, self.frame.y.low)[0]

@@ -96,8 +96,7 @@ class Sheet:
 
     def draw_still(self, renderer: RendererBase) -> None:
         if not self.look.transparent:
-            whole = Box(0, 0, *self.size).inset(-1, -1, -1, -1)
-            self._pen(renderer, whole).rectangle(whole.edges, self.look.theme.paper)
+            self._pen(renderer, Box(0, 0, *self.size)).clear(self.look.theme.paper)
         for each in self.placed:
             pen = Pen(renderer, self.look, each.frame)
             each.panel.draw_axes(pen, each.cell)

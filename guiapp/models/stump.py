@@ -5,6 +5,8 @@ block, which scores the cuts between blocks. The gain is convex, so it is bounde
 its value at a few corners, and only blocks whose bound can win are scanned row by row.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.sparse import csc_array
 
@@ -13,8 +15,15 @@ from guiapp.models.recoding import can_cut
 from guiapp.models.tree import LEAF, Tree
 
 _SCAN_CELLS = 1 << 17  # the most class weights held by one batch of scanned blocks
+_SMALL = 8000  # with so few class weights, scoring every cut is quicker than bounding
 _ONE_OF_TWO = np.eye(2)[..., None]
 _SPLIT = np.array([1, LEAF, LEAF]), np.array([2, LEAF, LEAF])
+
+
+class _Cut(NamedTuple):
+    gain: float
+    feature: int
+    position: int  # how many of the feature's sorted rows lie to its left
 
 
 class StumpSearch:
@@ -26,7 +35,8 @@ class StumpSearch:
         self._narrow = np.min_scalar_type(2 * int(codes.max()) + 2)
         self._codes = codes.astype(self._narrow)
         self._classes = np.arange(codes.max() + 1, dtype=self._narrow)
-        self._offsets = np.arange(int(np.clip(np.sqrt(rows) / 4, 4, 256)))
+        is_small = recoded.size * len(self._classes) <= _SMALL
+        self._offsets = np.arange(1 if is_small else int(np.clip(np.sqrt(rows) / 3, 4, 256)))
 
         self._order = np.empty((features, rows), np.int32)
         self._cut_after = np.zeros((features, rows), bool)
@@ -41,6 +51,7 @@ class StumpSearch:
         for feature, each in enumerate(edges):
             self._edges[feature, : len(each)] = each
         self._has_inner_cut = np.array([self._inner_cuts(f) > 0 for f in range(features)]).ravel()
+        self._needs_scans = bool(self._has_inner_cut.any())
         self._is_cut = (self._edges[:, 1:] < rows).ravel()
         self._summing = self._summing_matrix()
 
@@ -82,25 +93,28 @@ class StumpSearch:
 
         gains = score.at(left) * self._is_cut
         block = int(gains.argmax())
-        gain, feature = gains[block], block // self._blocks
-        position = int(self._edges[feature, block % self._blocks + 1])
+        feature, within = divmod(block, self._blocks)
+        cut = _Cut(gains[block], feature, int(self._edges[feature, within + 1]))
+        if self._needs_scans:
+            cut = self._improved(cut, left - in_block, in_block, weights, score)
+        return self._stump(cut.feature, cut.position, weights) if cut.gain > 0 else _leaf(totals)
 
-        before = left - in_block
+    def _improved(
+        self, cut: _Cut, before: Floats, in_block: Floats, weights: Floats, score: "_Gain"
+    ) -> _Cut:
+        """This cut, or the best of those inside the blocks if that is better."""
         bounds = score.bound(before, in_block) * self._has_inner_cut
-        waiting = np.flatnonzero(bounds > gain)
-        batch = max(1, _SCAN_CELLS // (class_count * len(self._offsets)))
+        (waiting,) = (bounds > cut.gain).nonzero()
+        batch = max(1, _SCAN_CELLS // (len(before) * len(self._offsets)))
         while len(waiting):
             blocks, waiting = waiting[:batch], waiting[batch:]
-            found = self._scan(blocks, before[:, blocks], weights, score)
-            if found[0] > gain:
-                gain, feature, position = found
-                waiting = waiting[bounds[waiting] > gain]
-        return self._stump(feature, position, weights) if gain > 0 else _leaf(totals)
+            found = self._scan(blocks, before.take(blocks, axis=1), weights, score)
+            if found.gain > cut.gain:
+                cut, waiting = found, waiting[bounds[waiting] > found.gain]
+        return cut
 
-    def _scan(
-        self, blocks: Ints, before: Floats, weights: Floats, score: "_Gain"
-    ) -> tuple[float, int, int]:
-        """The best cut from the start of these blocks on: its gain, feature and position."""
+    def _scan(self, blocks: Ints, before: Floats, weights: Floats, score: "_Gain") -> _Cut:
+        """The best cut from the start of these blocks on."""
         rows = self._order.shape[1]
         features, within = np.divmod(blocks, self._blocks)
         # A short block's scan runs on into the next, whose cuts are just as real.
@@ -111,7 +125,8 @@ class StumpSearch:
         left = (of_class * weights.take(members)).cumsum(axis=2) + before[:, :, None]
         gains = score.at(left.reshape(len(left), -1)) * self._cut_after.take(flat).ravel()
         best = int(gains.argmax())
-        return gains[best], int(features[best // len(self._offsets)]), positions.flat[best] + 1
+        feature = int(features[best // len(self._offsets)])
+        return _Cut(gains[best], feature, int(positions.flat[best]) + 1)
 
     def _stump(self, feature: int, position: int, weights: Floats) -> Tree:
         column, order = self._columns[feature], self._order[feature]
@@ -121,7 +136,7 @@ class StumpSearch:
             below -= 1
         while above < len(order) - 1 and not weights[order[above]]:
             above += 1
-        threshold = np.float64(column[order[below]]) / 2 + np.float64(column[order[above]]) / 2
+        threshold = np.float64(column.item(order[below]) / 2 + column.item(order[above]) / 2)
 
         count = len(self._classes)
         nodes = (column > threshold) * self._narrow.type(count) + self._codes
@@ -129,7 +144,7 @@ class StumpSearch:
         sums[1:] = np.bincount(nodes, weights, 2 * count).reshape(2, count)
         sums[0] = sums[1] + sums[2]
         weight = sums.sum(axis=1)
-        if not weight.all():
+        if not (weight[1] and weight[2]):
             return _leaf(sums[0])
         return Tree(
             np.array([feature, LEAF, LEAF]),
@@ -144,11 +159,15 @@ class _Gain:
     """The fall in Gini impurity from a cut, given the (classes, cuts) weights to its left."""
 
     def __init__(self, totals: Floats) -> None:
-        self._total = totals.sum()
+        self._total = float(totals.sum())
         self._shares = totals[:, None] / self._total
         self._least = 1e-13 * self._total**2
 
     def at(self, left: Floats) -> Floats:
+        if len(left) == 2:
+            # One class's surplus is the other's shortfall.
+            weight = left[0] + left[1]
+            return self._ratio(2 * (left[0] - self._shares.item(0) * weight) ** 2, weight)
         weight = left.sum(axis=0)
         surplus = left - self._shares * weight
         return self._ratio(np.einsum("ij,ij->j", surplus, surplus), weight)
@@ -158,8 +177,7 @@ class _Gain:
         if len(before) == 2:
             # As if all of one class came first.
             corners = before[:, None] + _ONE_OF_TWO * in_block[:, None]
-            gains = self.at(corners.reshape(2, -1)).reshape(2, -1)
-            best: Floats = np.maximum(gains[0], gains[1])
+            best: Floats = np.maximum(*self.at(corners))
             return best
         # More classes have too many such corners. As if all the weight were of one class is looser.
         weight, added = before.sum(axis=0), in_block.sum(axis=0)

@@ -59,6 +59,8 @@ class Tree:
         """The nodes that have children, level by level from the root."""
         levels = []
         nodes: Ints = np.zeros(1, np.intp)
+        if self.leaf_count == 2:
+            return [nodes]
         while len(nodes := nodes[self.left[nodes] != LEAF]):
             levels.append(nodes)
             nodes = np.concatenate([self.left[nodes], self.right[nodes]])
@@ -72,6 +74,8 @@ class Tree:
 
     def importances(self, feature_count: int) -> Floats:
         """Each feature's share of the fall in Gini impurity; zeros if there is none."""
+        if self.leaf_count == 2 and self.shares[1, 0] != self.shares[2, 0]:
+            return np.bincount(self.feature[:1], minlength=feature_count).astype(np.float64)
         cost = self.weight * (1 - np.einsum("ij,ij->i", self.shares, self.shares))
         splits = np.flatnonzero(self.left != LEAF)
         fall = cost[splits] - cost[self.left[splits]] - cost[self.right[splits]]

@@ -10,7 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from guiapp import load
 from guiapp.export.files import export
-from guiapp.export.images import figure_of
+from guiapp.export.vectors import figure_of
 from tests.benchmarks.timing import race
 from tests.helpers import job
 

@@ -7,7 +7,7 @@ import time
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QEventLoop, QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -71,8 +71,7 @@ def painted_change(app, panel):
         before, start = app.trace, time.perf_counter()
         QTest.mouseMove(app.canvas, spot + QPoint(2 * n, n))
         while app.trace is before:
-            QApplication.processEvents()
-            time.sleep(0.0005)
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         QApplication.processEvents()
         times.append(time.perf_counter() - start)
     QTest.mouseRelease(app.canvas, LEFT, pos=spot)
