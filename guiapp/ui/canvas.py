@@ -54,7 +54,8 @@ class Canvas(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumSize(400, 260)
+        # Low, since the window's least height does not allow for messages that wrap.
+        self.setMinimumSize(400, 80)
         self.setAccessibleName("Figure")
         self.scene: Scene | None = None
         self.theme, self.text_scale = theme, 1.0

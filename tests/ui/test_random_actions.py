@@ -128,8 +128,6 @@ def check_at_rest(app):
     app.player.go(app.player.step)
     app.canvas.setFocus()
     experiment = app.settle().session.experiment
-    app.bench.toast.clear("done")
-    app.settle()
     _, preparation, settings = experiment.recipe
     for form in app.bench.sidebar.findChildren(Form):
         for name, value in (vars(preparation) | vars(settings)).items():
@@ -146,7 +144,8 @@ def check_at_rest(app):
     if sketch := app.stage.sketch:
         np.testing.assert_array_equal(trace.split.dataset.X, sketch.points)
         plane = replace(plane, extent=sketch.extent, aspect=sketch.aspect)
-    scene = make_scene(trace, plane, experiment.view, app.bench.appearance.theme)
+    theme = app.bench.appearance.theme.placing(experiment.source.colour_places(trace.split.dataset))
+    scene = make_scene(trace, plane, experiment.view, theme)
     assert app.caption == scene.caption(app.player.step)
     if experiment.method != "compare":  # its table has the fit times
         fresh = Blitter(Sheet(scene, sheet.size, sheet.look, app.canvas.zoom))
