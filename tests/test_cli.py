@@ -83,6 +83,26 @@ def test_files_are_written_and_a_saved_one_runs_the_same(capsys, tmp_path):
     assert len(results(capsys, "boost", saved, "--rounds", 3)["rounds"]) == 3
 
 
+def test_each_file_takes_its_own_variant(capsys, tmp_path):
+    rows, curves = tmp_path / "a.csv", tmp_path / "b.csv"
+    results(capsys, "prune", "--out", rows, "--as", "rows", "--out", curves, "--as", "curves")
+    starts = [path.read_text(encoding="utf-8-sig").partition(",")[0] for path in (rows, curves)]
+    assert starts == ["row", "pass"]
+
+
+def test_a_flag_that_changes_the_fit_drops_the_saved_step(capsys, tmp_path):
+    results(capsys, "boost", "--rounds", 5, "--step", 2, "--out", saved := tmp_path / "a.guiapp")
+    for flags, rounds in ([], 2), (["--rounds", "9"], 9), (["--seed", "1", "--step", "3"], 3):
+        main(["boost", str(saved), *flags])
+        assert f"after {rounds} rounds" in capsys.readouterr().out
+
+
+def test_two_rows_of_each_class_can_be_compared(capsys, tmp_path):
+    (path := tmp_path / "tiny.csv").write_text("x,class\n0,a\n1,a\n8,b\n9,b\n")
+    found = results(capsys, "compare", path, "--rounds", 3)
+    assert (found["folds"], found["baselines"]["pruned"]) == (2, 1)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -101,6 +121,8 @@ def test_files_are_written_and_a_saved_one_runs_the_same(capsys, tmp_path):
         ("boost rings --depth deep", "full"),
         ("boost rings --samples 5000001", "5,000,000"),
         ("boost rings --as cleaned --out a.csv", "Only pruning"),
+        ("prune iris --out a.csv --as frames", "ends in .png"),
+        ("prune iris --out a.csv --out b.csv --as cleaned", "one --as"),
         ("bag rings --sigma 2", "--sigma"),
     ],
 )

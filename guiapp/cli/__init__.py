@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from guiapp.cli.arguments import COMMANDS, format_of, parse
+from guiapp.cli.arguments import COMMANDS, parse, with_formats
 from guiapp.data.examples import EXAMPLES
 from guiapp.errors import InputError, describe
 from guiapp.export.options import ExportOptions
@@ -39,8 +39,7 @@ def _run_command(command: str, values: dict[str, Any]) -> int:
     # Checked before the slow imports, so that a slip is refused at once.
     options = ExportOptions.take(values | values.pop("size", {}))
     values = {name: value for name, value in values.items() if name not in ExportOptions.specs()}
-    variants = values.pop("variants", [])
-    files = [(format_of(path.suffix, variants), path) for path in values.pop("out", [])]
+    files = with_formats(values.pop("out", []), values.pop("variants", []))
 
     from guiapp.cli.commands import run_command
 

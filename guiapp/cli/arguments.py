@@ -65,9 +65,9 @@ def _command_parser(method: type[MethodSettings]) -> _Parser:
         "--as",
         dest="variants",
         action="append",
-        choices=[name for name, each in FORMATS.items() if format_of(each.suffix) != name],
+        choices=[name for name, each in FORMATS.items() if len(_formats(each.suffix)) > 1],
         help="Write .png as numbered frames, .pdf as a page per step, or .csv as the table "
-        "without outliers, the suspect rows or curves; may be repeated.",
+        "without outliers, the suspect rows or curves. Give one for each file of that kind.",
     )
     output.add_argument("--size", type=_size, metavar="WxH", help="In pixels (default 1920x1080).")
     _add_settings(output, ExportOptions, set(ExportOptions.specs()) - {"width", "height"})
@@ -113,9 +113,23 @@ def _size(text: str) -> dict[str, int]:
     return {"width": int(match[1]), "height": int(match[2])}
 
 
-def format_of(suffix: str, variants: Iterable[str] = ()) -> str:
-    """The format that an extension means, unless one of the `variants` has that extension."""
-    for name in (*variants, *FORMATS):
-        if FORMATS[name].suffix == suffix.lower():
-            return name
-    raise InputError(f"--out cannot write {suffix or 'a file with no extension'}; use {_SUFFIXES}.")
+def _formats(suffix: str) -> list[str]:
+    return [name for name, each in FORMATS.items() if each.suffix == suffix]
+
+
+def with_formats(paths: list[Path], variants: list[str]) -> list[tuple[str, Path]]:
+    """The files of one extension take its `variants` in order, or else its usual format."""
+    suffixes = [path.suffix.lower() for path in paths]
+    waiting = {}
+    for suffix in dict.fromkeys([*suffixes, *(FORMATS[name].suffix for name in variants)]):
+        if not (known := _formats(suffix)):
+            what = suffix or "a file with no extension"
+            raise InputError(f"--out cannot write {what}; use {_SUFFIXES}.")
+        asked, count = [name for name in variants if name in known], suffixes.count(suffix)
+        if asked and len(asked) != count:
+            raise InputError(
+                f"Give one --as ({', '.join(known)}) for each --out that ends in {suffix}: "
+                f"{len(asked)} cannot go with {count}."
+            )
+        waiting[suffix] = iter(asked or known[:1] * count)
+    return [(next(waiting[suffix]), path) for suffix, path in zip(suffixes, paths, strict=True)]

@@ -28,6 +28,9 @@ def run_command(
     if opened.method != command:
         opened = opened.changed(method=command, picked=opened.source, step=None, zoom=None)
     experiment = opened.asked(**values)
+    if experiment.recipe != opened.recipe:
+        # A saved step belongs to the saved settings.
+        experiment = experiment.changed(step=values.get("step"))
     _check_axes(experiment)
     with _progress("Fitting") as show:
         trace = run(experiment, lambda progress: show(progress.fraction))

@@ -1,6 +1,7 @@
 """Painted points. Each edit gives a new sketch, so undo is a list of them."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from string import ascii_uppercase
 from typing import Self
 
@@ -27,6 +28,7 @@ class Sketch:
     columns: tuple[str, str, str]  # the two features, then the class
     extent: Limits  # the canvas, which stays put while the points change
     aspect: float | None
+    copied_from: Path | None = None
 
     def __post_init__(self) -> None:
         if len(self.y) > MAX_POINTS:
@@ -38,7 +40,7 @@ class Sketch:
         return cls(*nothing, ("A", "B"), ("x", "y", "class"), Limits(0, 10, 0, 10), 1)
 
     @classmethod
-    def copy_of(cls, plane: Plane, first_classes: tuple[str, ...]) -> Self:
+    def copy_of(cls, plane: Plane, first_classes: tuple[str, ...], file: Path | None) -> Self:
         dataset, rows = plane.split.dataset, plane.split.positions
         if len(dataset.features) != 2:
             raise InputError(
@@ -48,7 +50,7 @@ class Sketch:
         columns = *plane.names, dataset.target
         classes = tuple(dict.fromkeys([*first_classes, *dataset.classes]))
         y = np.array([classes.index(label) for label in dataset.classes])[dataset.y]
-        return cls(plane.xy.T[rows], y, classes, columns, plane.extent, plane.aspect)
+        return cls(plane.xy.T[rows], y, classes, columns, plane.extent, plane.aspect, file)
 
     @classmethod
     def of_table(cls, table: Table, classes: tuple[str, ...]) -> Self:

@@ -146,7 +146,9 @@ def fold_rows(y: Ints, count: int, seed: int) -> list[tuple[Ints, Ints]]:
     """Training and test indices of each fold; fewer than `count` if a class is too small."""
     free, alone = _free_and_alone(y)
     if not len(free):
-        raise InputError("Cross-validation needs a class with at least two training rows.")
+        raise InputError(
+            "Cross-validation needs a class with two training rows. Add rows, or hold fewer out."
+        )
     sizes = np.bincount(y[free])
     folds = StratifiedKFold(min(count, sizes[sizes > 0].min()), shuffle=True, random_state=seed)
     return [

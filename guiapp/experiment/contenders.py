@@ -106,7 +106,10 @@ def run_single_models(
         runs.append(Run(key, name, test, watch.seconds, own))
 
     full, chosen, watch = _Stopwatch(), _Stopwatch(), _Stopwatch()
-    if preset_alpha is None:
+    if preset_alpha is None and np.bincount(y[train]).max() < 2:
+        path, chosen = full.time(lambda: grow_path(split)), full
+        alpha, pruned = 0.0, "Pruned tree"  # nothing can be held out to choose another
+    elif preset_alpha is None:
         path, scores = chosen.time(lambda: score_path(split, folds, lambda _: tick(), n_jobs=1))
         alpha, pruned = float(path.alphas[within_one_standard_error(scores)]), "Pruned tree"
         full.seconds = chosen.seconds / (len(scores) + 1)

@@ -25,7 +25,9 @@ def make_bagging(settings: BagSettings, split: Split) -> TracedBagging:
     max_features = getattr(settings, "max_features", None)
     features = len(split.dataset.features)
     if isinstance(max_features, int) and max_features > features:
-        raise InputError(f"A split cannot draw {max_features} features: the data has {features}.")
+        raise InputError(
+            f"A split cannot draw {max_features} features: the data has {features}. Choose fewer."
+        )
     pruned = not isinstance(settings.ccp_alpha, str)
     depth = settings.depth
     if depth == "auto":

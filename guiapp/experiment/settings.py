@@ -1,7 +1,7 @@
 """Every setting of an experiment. Nothing heavy is imported here: --help reads it."""
 
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 from guiapp.data.options import MAX_COLUMNS, MAX_ROWS
 from guiapp.setting import Settings, setting
@@ -71,6 +71,9 @@ class MethodSettings(Settings):
     example: ClassVar[str]  # shown until the user picks data
     views: ClassVar[tuple[str, ...]]  # the `View` settings that apply to it
     help_topic: ClassVar[str]
+
+    def for_other_data(self) -> Self:
+        return self
 
 
 _MAP = ("x_axis", "y_axis", "components", "show_test")
@@ -178,6 +181,10 @@ class ForestSettings(BagSettings):
         words=("sqrt", "log2"),
         usual=(1, 2, 3, 5),
     )
+
+    def for_other_data(self) -> Self:
+        """It may have fewer features than that."""
+        return replace(self, max_features="sqrt") if isinstance(self.max_features, int) else self
 
 
 @dataclass(frozen=True)

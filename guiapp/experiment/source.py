@@ -24,6 +24,12 @@ class Source:
     roles: tuple[Role, ...] = ()  # of a table's columns
     only: tuple[str, ...] = ()  # narrows the features to these
     painted: tuple[str, ...] = ()  # if it is, the painter's classes, with or without points
+    painted_from: Path | None = None
+
+    @property
+    def file(self) -> Path | None:
+        """The user's table that it comes from."""
+        return (self.origin.path if isinstance(self.origin, Table) else None) or self.painted_from
 
     @property
     def example(self) -> Example:
@@ -64,7 +70,7 @@ class Source:
 
     def protect(self, path: Path) -> None:
         """Refuses a file to be written if it is the table itself."""
-        table = self.origin.path if isinstance(self.origin, Table) else None
+        table = self.file
         if table and table.exists() and path.exists() and path.samefile(table):
             raise InputError(f"{path} is the input table, which is never overwritten.")
 

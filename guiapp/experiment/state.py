@@ -73,7 +73,8 @@ class Experiment:
 
     def with_source(self, source: Source) -> Self:
         """On other data, without the settings that made sense only for the old."""
-        return self.changed(
+        methods = {name: each.for_other_data() for name, each in self.methods.items()}
+        return replace(self, methods=methods).changed(
             picked=source,
             **dict.fromkeys(("samples", "noise", "x_axis", "y_axis", "components", "step", "zoom")),
             title="",

@@ -30,9 +30,12 @@ for name, model in [("plain", plain), ("pruned", pruned)]:
     print(f"{{name}} accuracy {{model.score(X[test], y[test]):.6f}}")
 
 passes = pruned{last}.removed_in_
-for number in range(1, passes.max() + 1):
+{prepared}for number in range(1, passes.max() + 1):
     rows = data.row_numbers[train][passes == number]
     print(f"pass {{number}} removed rows", sorted(rows.tolist()))
+    kept = train[(passes == 0) | (passes > number)]
+    model = plain{last}.fit(X[kept], y[kept])
+    print(f"pass {{number}} accuracy {{model.score(X[test], y[test]):.6f}}")
 """
 _FIT = """{split}
 
@@ -122,7 +125,11 @@ def _pruning(trace: PruneTrace, job: Job) -> str:
     name, settings = "guiapp.OptimizedNearestCentroid", trace.settings
     plain = _piped(trace, call(name, metric=settings.metric, optimize=False), scale=True)
     pruned = _piped(trace, call(name, **vars(settings)), scale=True)
-    return _PRUNING.format(split=_split(job), plain=plain, pruned=pruned, last=_last(pruned))
+    last = _last(pruned)
+    prepared = "X = pruned[:-1].transform(X)\n" if last else ""
+    return _PRUNING.format(
+        split=_split(job), plain=plain, pruned=pruned, last=last, prepared=prepared
+    )
 
 
 @body.register

@@ -14,6 +14,7 @@ from guiapp.figures.theme import Colour, Mark, Stroke
 class Key(NamedTuple):
     label: str
     sample: Mark | Stroke | Colour | None = None  # a colour is a shaded area
+    note: str = ""  # follows the label, and is never shortened
 
 
 def _indent(key: Key, font: Font) -> float:
@@ -29,8 +30,10 @@ def flow(keys: Sequence[Key], font: Font, width: int, most_lines: int) -> list[l
         lines: list[list[Key]] = []
         used = float("inf")
         for key in keys:
-            key = key._replace(label=elide(key.label, font, int(room)))
-            length = _indent(key, font) + width_of(key.label, font)
+            # Remarks have no sample, and would be no use cut short.
+            limit = room if key.sample else width
+            key = key._replace(label=elide(key.label, font, int(limit)))
+            length = _indent(key, font) + width_of(key.label + key.note, font)
             if used + length > width:
                 lines.append([])
                 used = 0
@@ -48,7 +51,7 @@ def draw_keys(pen: Pen, box: Box, keys: Sequence[Key], font: Font) -> None:
             draw_sample(pen, x, y, key.sample, font)
             x += _indent(key, font)
             colour = pen.theme.muted if key.sample is None else pen.theme.ink
-            x += pen.text(x, y, key.label, font, colour) + font.size
+            x += pen.text(x, y, key.label + key.note, font, colour) + font.size
 
 
 def draw_sample(

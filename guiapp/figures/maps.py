@@ -15,7 +15,7 @@ from guiapp.figures.legend import Key
 from guiapp.figures.panel import Plot
 from guiapp.figures.pen import Pen, packed
 from guiapp.figures.theme import Look, Mark, Theme, faded
-from guiapp.figures.words import class_name
+from guiapp.figures.words import class_name, without_shared_start
 
 PALE = 0.22  # of dots that lie under markers
 
@@ -108,10 +108,8 @@ class Cloud:
     def keys(self, note: Callable[[int], str] = lambda _: "") -> list[Key]:
         """The classes, each with any note, and the test rows."""
         labels = self.split.dataset.classes
-        name = class_name if len(labels) <= 6 else str
-        keys = [
-            Key(name(each) + note(k), self.theme.mark(k, 9, 1)) for k, each in enumerate(labels)
-        ]
+        names = map(class_name, labels) if len(labels) <= 6 else without_shared_start(labels)
+        keys = [Key(name, self.theme.mark(k, 9, 1), note(k)) for k, name in enumerate(names)]
         if len(self.test):
             sample = f" ({len(self.test):,} of them)" * (len(self.test) < self.split.test_count)
             keys.append(Key(f"test rows{sample}", Mark("o", 8, None, self.theme.muted, 1.3)))

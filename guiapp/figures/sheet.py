@@ -50,7 +50,7 @@ class Sheet:
         self._page = page = Box(0, 0, *size).inset(gap, gap, gap / 2, gap * 0.75)
 
         legend_lines = max(
-            len(flow(scene.legend(step), self._body, page.width, 5)) for step in self._ends
+            len(flow(scene.legend(step), self._body, page.width, 7)) for step in self._ends
         )
         self._legend = page.inset(bottom=page.height - legend_lines * self._body.line)
         self._caption_lines = max((len(self._wrapped(step)) for step in captioned), default=0)

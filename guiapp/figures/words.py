@@ -1,7 +1,9 @@
 """Numbers and lists as a reader would write them."""
 
 import math
+import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 
 def _typeset(text: str) -> str:
@@ -11,7 +13,7 @@ def _typeset(text: str) -> str:
 def number(value: float, digits: int = 3) -> str:
     """To this many significant digits, or to the unit if that is finer."""
     if value == 0 or not math.isfinite(value):
-        return f"{abs(value):g}"
+        return f"{abs(value):g}".replace("inf", "∞")
     power = math.floor(math.log10(abs(value)))
     if not -5 <= power < 15:
         return _typeset(f"{value:.{digits}g}")
@@ -57,6 +59,15 @@ def brief(name: str, most: int = 40) -> str:
 def class_name(label: str) -> str:
     """A bare number or letter would not read as a name."""
     return f"class {label}" if len(label) == 1 or label.lstrip("-").isdecimal() else brief(label)
+
+
+def without_shared_start(names: Sequence[str]) -> list[str]:
+    """The first name whole, and of the others the words that differ from it."""
+    length = sum(1 for _ in takewhile(lambda each: len(set(each)) == 1, zip(*names, strict=False)))
+    shared = re.sub(r"[^\W_]*$", "", names[0][:length])
+    if len(shared) < 5:
+        return list(names)
+    return [names[0], *(f"…{name.removeprefix(shared)}" for name in names[1:])]
 
 
 def capital(text: str) -> str:

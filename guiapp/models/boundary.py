@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtri, erfc
 
-from guiapp.data.dataset import Bools, Floats
+from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.models.distance import NORMS, distances_from
 
 RULES = ("radius", "box", "ellipse")
@@ -23,6 +23,7 @@ class Boundary:
     limit: float
     metric: str
     scaling: Floats | None = None  # (features,) for a box, (rank, features) for an ellipse
+    pinned: Ints | None = None  # features with no spread: any other value is infinitely far
 
     def distances(self, columns: Floats) -> Floats:
         if self.scaling is None:
@@ -33,9 +34,13 @@ class Boundary:
         """The distances of points that are given relative to the centroid."""
         if self.scaling is None:
             return NORMS[self.metric](offsets)
-        if self.scaling.ndim == 1:
-            return NORMS[self.metric](offsets * self.scaling[:, None])
-        return NORMS[self.metric](self.scaling @ offsets)
+        is_box = self.scaling.ndim == 1
+        lengths = NORMS[self.metric](
+            offsets * self.scaling[:, None] if is_box else self.scaling @ offsets
+        )
+        if self.pinned is not None:
+            lengths[offsets[self.pinned].any(axis=0)] = np.inf
+        return lengths
 
     def excludes(self, distances: Floats) -> Bools:
         return distances > self.limit * _SLACK
@@ -63,12 +68,13 @@ def fit_boundary(
         boundary = Boundary(centroid, NORMS[metric](sigma * spread[:, None])[0], metric)
     else:
         scaling = np.divide(1, spread, out=np.zeros_like(spread), where=varied & (spread > 0))
+        pinned = np.flatnonzero(varied & (spread == 0))
         if rule == "box":
-            boundary = Boundary(centroid, sigma, "chebyshev", scaling)
+            boundary = Boundary(centroid, sigma, "chebyshev", scaling, pinned)
         else:
             whitening = _whitening(offsets * scaling[:, None]) * scaling
             limit = ellipse_limit(sigma, len(whitening))
-            boundary = Boundary(centroid, limit, "euclidean", whitening)
+            boundary = Boundary(centroid, limit, "euclidean", whitening, pinned)
     return boundary, boundary.lengths(offsets)
 
 

@@ -141,7 +141,8 @@ class Documents(QObject):
             self._paint.set_active(not self._paint.active)
         elif shown := self._session.shown:
             try:
-                sketch = Sketch.copy_of(shown.plane, shown.experiment.source.painted)
+                source = shown.experiment.source
+                sketch = Sketch.copy_of(shown.plane, source.painted, source.file)
                 self.unless_unsaved(partial(self._begin_painting, sketch))
             except InputError as error:
                 self.failed.emit(InputError(f"{error} For a blank canvas, press Ctrl+N."))

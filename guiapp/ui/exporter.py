@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from guiapp.data.wording import counted
 from guiapp.errors import InputError
@@ -58,13 +58,9 @@ class Exporter(QObject):
             return
         # The file dialog has asked about the name that was typed, but not about these.
         taken = [each for each in targets(job, format.name, path) if each != path and each.exists()]
-        if taken:
-            question = f"This replaces {counted(len(taken), 'other file')} in that folder. Go on?"
-            if (
-                QMessageBox.question(self._window, "Export", question)
-                != QMessageBox.StandardButton.Yes
-            ):
-                return
+        others = counted(len(taken), "other file")
+        if taken and not file_dialogs.may_replace(self._window, "Export", others):
+            return
 
         def write(report: Callable[[float], None]) -> str:
             return export(replace(job, report=report), format.name, path)

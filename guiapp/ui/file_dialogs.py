@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from guiapp.data.tables.reading import SUFFIXES
 from guiapp.experiment.saved import SUFFIX
@@ -24,7 +24,17 @@ def choose_to_write(parent: QWidget, title: str, name: str, suffix: str) -> Path
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix[1:])
     dialog.selectFile(name + suffix)
-    return _answer(dialog)
+    path = _answer(dialog)
+    if not path or path.suffix.lower() == suffix:
+        return path
+    # Qt takes the end of a name such as "sigma 2.5" for its suffix.
+    path = path.with_name(path.name + suffix)
+    return path if not path.exists() or may_replace(parent, title, "a file of that name") else None
+
+
+def may_replace(parent: QWidget, title: str, what: str) -> bool:
+    answer = QMessageBox.question(parent, title, f"This replaces {what} in that folder. Go on?")
+    return answer == QMessageBox.StandardButton.Yes
 
 
 def _dialog(parent: QWidget, title: str, kinds: str) -> QFileDialog:

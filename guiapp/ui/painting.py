@@ -251,7 +251,7 @@ class PaintBar(QWidget):
 
 
 def _as_source(sketch: Sketch) -> Source:
-    return Source(sketch.table(), ROLES, painted=sketch.classes)
+    return Source(sketch.table(), ROLES, painted=sketch.classes, painted_from=sketch.copied_from)
 
 
 def _gaps(sketch: Sketch, touch: Touch) -> Floats:

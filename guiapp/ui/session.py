@@ -156,6 +156,9 @@ class Session(QObject):
             self.settled.emit()
 
     def _on_failure(self, error: Exception) -> None:
+        # The last good picture stays, but not under the name of other data.
+        if self.shown and self.shown.experiment.source.origin is not self.experiment.source.origin:
+            self.forget_picture()
         self.failed.emit(error)
         if not self.busy:
             self.settled.emit()

@@ -28,7 +28,8 @@ def on_screen(chosen):
     trace, step, method = chosen.trace, chosen.step, chosen.experiment.method
     if method == "prune":
         plain, pruned = trace.accuracies[[0, -1]]
-        return [f"plain accuracy {plain:.6f}", f"pruned accuracy {pruned:.6f}"]
+        passes = [f"pass {n} accuracy {each:.6f}" for n, each in enumerate(trace.accuracies)][1:]
+        return [f"plain accuracy {plain:.6f}", f"pruned accuracy {pruned:.6f}", *passes]
     if method == "compare":
         ensembles = [(key, each, step - 1) for key, each in trace.ensembles.items()]
         singles = [(key, each, 0) for key, each in trace.baselines.items()]

@@ -9,6 +9,7 @@ from guiapp.figures import lettering
 from guiapp.figures.blitter import Blitter
 from guiapp.figures.dots import Dots
 from guiapp.figures.frame import Axis, Box, Frame
+from guiapp.figures.legend import flow
 from guiapp.figures.maps import Map
 from guiapp.figures.panel import Moment
 from guiapp.figures.pen import Pen
@@ -166,6 +167,23 @@ def test_drawn_boundaries_are_the_true_ones(rule, metric, standardize):
     for code, points, codes in territories(plane, frame, trace.centroids[0], metric).areas:
         drawn[Path(points, codes).contains_points(plane.xy.T)] = code
     assert np.mean(drawn == nearest(centroids, rows.T, metric)) > 0.99
+
+
+def test_each_stretch_of_the_decision_boundary_is_drawn_once():
+    plane = job("prune", "heavy-tails").scene.slots[0].panel.plane
+    frame = Frame(Box(0, 0, 300, 300), Axis(-4, 4), Axis(-4, 4))
+    border = territories(plane, frame, np.array([[0, 1.0], [-1, 0], [1, 0]]), "euclidean").border
+    # From the middle: straight down, and to both top corners.
+    assert np.nansum(np.hypot(*np.diff(border))) == pytest.approx(4 + 8 * 2**0.5, rel=0.04)
+
+
+def test_a_crowded_legend_keeps_each_class_apart_and_its_share_whole():
+    names = [f"a long class name, number {code:02}" for code in CODES % 50]
+    export = job("prune", table_source(a=RANDOM.normal(CODES % 50), y=names), sigma=1.5)
+    keys = export.scene.legend(export.step)
+    shown = [key for line in flow(keys, lettering.Font(13), 1000, 7) for key in line]
+    assert [key.note for key in shown] == [key.note for key in keys]
+    assert all(key.label.endswith(f"{code:02}") for code, key in enumerate(shown[:50]))
 
 
 @pytest.mark.parametrize("method", ["prune", "boost", "tree"])

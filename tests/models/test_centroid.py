@@ -166,3 +166,11 @@ def test_a_constant_feature_a_one_row_class_and_huge_values(rule):
 def test_a_rare_value_of_a_two_valued_feature_is_no_outlier(rule):
     X = np.column_stack([np.arange(100) == 0, np.linspace(0, 1, 100)])
     assert not OptimizedNearestCentroid(rule=rule).fit(X, np.arange(100) % 2).removed_in_.any()
+
+
+@pytest.mark.parametrize("rule", ["box", "ellipse"])
+def test_removed_rows_stay_outside_once_a_feature_is_constant(rule):
+    X = np.column_stack([np.append(np.full(60, 0.1), [7, 9]), np.linspace(0, 1, 62)])
+    model = OptimizedNearestCentroid(rule=rule).fit([*X, [0, 0]], [0] * 62 + [1])
+    boundary = model.history_[0][-1].boundary
+    assert boundary.excludes(boundary.distances(X.T)).tolist() == [False] * 60 + [True] * 2

@@ -40,6 +40,36 @@ def test_open_save_and_reopen_the_same_with_the_table_gone(launch, answers, tabl
     assert (launch(data=str(saved)).settle().picture() == before).all()
 
 
+def test_a_name_with_a_dot_still_gets_its_suffix(app, answers, tmp_path):
+    answers.append(tmp_path / "sigma 2.5")
+    app.press("Ctrl+S").settle()
+    before = (saved := tmp_path / "sigma 2.5.guiapp").read_bytes()
+    answers += tmp_path / "sigma 2.5", BUTTON.No
+    app.press("Ctrl+2", "Ctrl+Shift+S").settle()
+    assert saved.read_bytes() == before
+
+
+def test_a_table_is_not_overwritten_by_a_painted_copy_of_it(launch, answers, table):
+    app, before = launch(data=str(table)).settle(), table.read_bytes()
+    stroke(app.press("Ctrl+B").settle(), "data", 0, 0).press("Ctrl+E").dialog()
+    answers.append(table)
+    app.choose("Format", "All rows with results, as CSV").click("Save")
+    wait_until(lambda: "problem" in app.messages)
+    assert table.read_bytes() == before
+
+
+def test_data_that_cannot_be_fitted_does_not_keep_the_old_picture(app):
+    QApplication.clipboard().setText("x,y,class\n" + "0,0,a\n1,1,a\n0,1,b\n1,0,b\n" * 5)
+    app.press("Ctrl+2").type("Test size", 0).settle().press("Ctrl+V").dialog()
+    assert "no better than chance" in app.press("Return").settle().messages["problem"]
+    assert (app.canvas.scene, app.caption) == (None, "")
+
+
+def test_other_data_does_not_inherit_a_count_of_split_features(launch):
+    app = launch(data="wine", method="forest").settle().type("Split features", 9).settle()
+    assert app.choose("Data", "iris").settle().trace.split.dataset.name == "iris"
+
+
 def test_a_clear_table_named_at_launch_needs_no_dialog(launch, table):
     app = launch(data=str(table), features="height", seed=3).settle()
     assert (app.trace.split.dataset.features, app.trace.split.seed) == (("height",), 3)

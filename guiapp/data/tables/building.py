@@ -30,9 +30,8 @@ def build_dataset(table: Table, roles: Sequence[Role], fill: bool = False) -> Da
     if len(targets) != 1:
         raise InputError("Choose one column as the class (--target).")
     if not features:
-        raise InputError(
-            "No column is a feature. Choose at least one (--features), or check the separator."
-        )
+        advice = "Choose at least one (--features), or check the separator."
+        raise InputError(" ".join(["No column is a feature.", *_left_out(table, roles), advice]))
 
     used = _usable_rows(targets[0], features, fill)
     rows: Rows = slice(None) if used.all() else used
@@ -42,7 +41,7 @@ def build_dataset(table: Table, roles: Sequence[Role], fill: bool = False) -> Da
     notes = [
         *_left_out(table, roles),
         *_dropped_note(dropped, targets if fill else targets + features),
-        *_class_notes(classes, y),
+        *_class_notes(classes, y, targets[0].decimal),
     ]
     return Dataset(
         name=table.name,
@@ -195,13 +194,13 @@ def _dropped_note(dropped: Ints, columns: list[Column]) -> list[str]:
     return [f"Dropped {counted(len(dropped), 'row')} with a gap in {listed(gappy, most=4)}."]
 
 
-def _class_notes(classes: tuple[str, ...], y: Ints) -> list[str]:
+def _class_notes(classes: tuple[str, ...], y: Ints, decimal: str) -> list[str]:
     notes = []
     if single := [classes[index] for index in np.flatnonzero(np.bincount(y) == 1)]:
         notes.append(f"Only one row, which stays in training, has the class {listed(single)}.")
-    spellings = defaultdict(list)
+    spellings: dict[str | float, list[str]] = defaultdict(list)
     for name in classes:
-        spellings[folded(name).rstrip(".")].append(name)
+        spellings[number(name, decimal) or folded(name).rstrip(".")].append(name)
     for alike in spellings.values():
         if len(alike) > 1:
             notes.append(f"{listed(alike)} look alike, but count as different classes.")

@@ -68,6 +68,8 @@ class BulkParser:
         return [piece[1:] for piece in block]
 
     def _read(self, source: Path | io.BytesIO, types: dict[int, Any], **settings: Any) -> Block:
+        # In a column of text, a word such as NA is kept as written.
+        gaps: Any = {i: [""] if top is None else cells.MISSING for i, top in enumerate(self.head)}
         frame = pd.read_csv(
             source,
             sep=r"\s+" if self.separator == "space" else character_of(self.separator),
@@ -75,7 +77,7 @@ class BulkParser:
             dtype=types,
             # Until the mark is known, numbers that have one must stay text.
             decimal=self.decimal or "\x01",
-            na_values=list(cells.MISSING),
+            na_values=gaps,
             keep_default_na=False,
             **settings,
         )

@@ -12,7 +12,8 @@ MISSING = frozenset(
 LARGEST_EXACT = 2**53  # float64 holds every whole number below this
 
 _SPREADSHEET_ERROR = re.compile(r"#[^\W\da-z]{2,}[^a-z]*[!?]|Err:\d{3}")
-_CODE = re.compile(r"0\d+")
+_CODE = re.compile(r"0\d+|\+\d{9,}")  # postcodes and phone numbers
+_PLUS = re.compile(r"\+\d+")
 _CURRENCY = re.compile(r"^([-+(]?)[$€£¥] ?| ?(?:[$€£¥]|zł)$")
 
 
@@ -48,8 +49,8 @@ def is_code(cell: str) -> bool:
 
 
 def plain_number(cell: str, decimal: str) -> int | float | None:
-    """The value of a bare number. None for anything that has more to it, such as 007 or 5%."""
-    if not _NUMBER[decimal].fullmatch(cell) or _CODE.fullmatch(cell):
+    """The value of a bare number. None for anything that has more to it, such as 007, +1 or 5%."""
+    if not _NUMBER[decimal].fullmatch(cell) or _CODE.fullmatch(cell) or _PLUS.fullmatch(cell):
         return None
     digits = cell.translate(_TO_PYTHON[decimal])
     if not digits.lstrip("+-").isdigit():

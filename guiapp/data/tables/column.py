@@ -7,7 +7,7 @@ import pandas as pd
 
 from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.data.options import MAX_CLASSES
-from guiapp.data.tables.cells import is_code, looks_numeric, number, number_text
+from guiapp.data.tables.cells import is_code, is_missing, looks_numeric, number, number_text
 
 # Looking at this many rows first spares most columns of a large table a full count.
 GLANCE = 2_000
@@ -22,6 +22,14 @@ class Column:
 
     @cached_property
     def _distinct(self) -> tuple[Ints, np.ndarray]:
+        """The table keeps a word such as NA as written, but here it is a gap."""
+        codes, distinct = self._factorized()
+        real = np.array([not is_missing(each) for each in distinct] if self.is_text else [], bool)
+        if real.all():
+            return codes, distinct
+        return np.append(np.where(real, np.cumsum(real) - 1, -1), -1)[codes], distinct[real]
+
+    def _factorized(self) -> tuple[Ints, np.ndarray]:
         cells = self.cells
         if cells.dtype.kind == "f":
             cells = np.where(np.isinf(cells), np.nan, cells)

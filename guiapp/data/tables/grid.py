@@ -24,8 +24,9 @@ Report = Callable[[float], None]
 Piece = NDArray[Any] | pd.Categorical
 Block = list[Piece]  # a stretch of rows, with a piece for each column
 
-# How a row of totals starts, or the end of a code fence that was copied with the table.
-_FOOTER = re.compile(r"(?i)((grand )?totals?|sum|suma|summe|razem|average|mean):?|```")
+_TOTAL = re.compile(r"((grand )?totals?|sum|suma|summe|razem):?", re.IGNORECASE)
+# These count only at the start of the row. A code fence may have been copied with the table.
+_FOOTER = re.compile(rf"{_TOTAL.pattern}|(average|mean):?|```", re.IGNORECASE)
 
 
 def block_of(rows: Sequence[Sequence[object]], width: int) -> Block:
@@ -83,14 +84,13 @@ class Grid:
 
     def _drop_footer(self) -> tuple[str, ...]:
         last = self._blocks[-1]
-        piece = next((piece for piece in last if piece[-1] != ""), last[0])
-        word = piece[-1]
-        if not isinstance(word, str) or not _FOOTER.fullmatch(word):
-            return ()
-        if self._rows < 3 or word in piece[:-1]:
-            return ()
-        self._blocks[-1] = [piece[:-1] for piece in last]
-        return (f"Skipped the last row, {quoted(word)}.",)
+        filled = [piece for piece in last if piece[-1] != ""] if self._rows >= 3 else []
+        for place, piece in enumerate(filled):
+            word, footer = piece[-1], _TOTAL if place else _FOOTER
+            if isinstance(word, str) and footer.fullmatch(word) and word not in piece[:-1]:
+                self._blocks[-1] = [each[:-1] for each in last]
+                return (f"Skipped the last row, {quoted(word)}.",)
+        return ()
 
     def _decimal(self, separator: str | None, report: Report) -> str:
         for block in self._blocks:
@@ -165,7 +165,9 @@ def as_numbers(piece: Piece, decimal: str) -> Piece | None:
         return np.array(values, np.int64)[codes]
     if any(isinstance(value, int) and abs(value) > cells.LARGEST_EXACT for value in values):
         return None
-    return np.array(values, np.float64)[codes]
+    # 1.1 and 1.10 side by side may be two versions, or two sections of a book.
+    fractions = [value for value in values if value % 1 > 0]
+    return np.array(values, np.float64)[codes] if len(set(fractions)) == len(fractions) else None
 
 
 def _has_long_integers(piece: Piece) -> bool:
@@ -174,9 +176,9 @@ def _has_long_integers(piece: Piece) -> bool:
 
 def _as_text(piece: Piece, decimal: str) -> Piece:
     def text(cell: Any) -> str | float:
-        if not isinstance(cell, str):
-            cell = cells.number_text(cell).replace(".", decimal)
-        return np.nan if cells.is_missing(cell) else cell
+        if isinstance(cell, str):
+            return cell or np.nan
+        return np.nan if np.isnan(cell) else cells.number_text(cell).replace(".", decimal)
 
     codes, distinct = _factorized(piece)
     return np.array([text(cell) for cell in distinct], object).take(codes)

@@ -67,7 +67,7 @@ def why_not_a_feature(table: Table, position: int) -> str | None:
         return "nearly empty" if column.filled else "empty"
     if not column.is_numeric:
         return "text"
-    if _is_id(column, first=position == 0):
+    if _is_id(column, first=position == 0, alone=len(table.columns) == 2):
         return "ID"
     return "codes" if column.holds_codes else None
 
@@ -165,7 +165,7 @@ def _names_rows(table: Table, column: Column) -> bool:
     return column.distinct >= 0.9 * len(column.cells)
 
 
-def _is_id(column: Column, first: bool) -> bool:
+def _is_id(column: Column, first: bool, alone: bool) -> bool:
     if not column.is_whole:
         return False
     words = names.words(column.name)
@@ -173,7 +173,8 @@ def _is_id(column: Column, first: bool) -> bool:
         return True
     unnamed = first and names.is_made_up(column.name)
     counter = names.is_counter_name(column.name)
-    if column.has_few_values and column.distinct < 0.9 * column.filled:
+    # The one column beside the class is there to be learnt from, unless its name says otherwise.
+    if (alone and not counter) or (column.has_few_values and column.distinct < 0.9 * column.filled):
         return False
     values = column.numbers[~column.gaps]
     # A few rows typed by hand may well have 1, 2, 3 for a measurement.

@@ -21,15 +21,8 @@ class Territories(NamedTuple):
 
 def territories(plane: Plane, frame: Frame, centroids: Floats, metric: str) -> Territories:
     """Where each of the centroids, in the table's units, is the nearest."""
-    split = plane.split
     x, y = (np.linspace(axis.low, axis.high, _GRID) for axis in (frame.x, frame.y))
-    points = np.empty((_GRID**2, len(plane.features)))
-    for feature, values in zip(plane.features, np.meshgrid(x, y), strict=False):
-        points[:, feature] = values.ravel()
-    columns = np.ascontiguousarray(split.to_model_units(points).T)
-    distances = np.array(
-        [distances_from(c, columns, metric) for c in split.to_model_units(centroids)]
-    )
+    distances = _distances(plane, np.reshape(np.meshgrid(x, y), (2, -1)), centroids, metric)
     if metric == "euclidean":
         distances **= 2  # their differences are then linear, so the contours are exact
     # Whole areas can tie under the other metrics, and there the first class wins.
@@ -37,7 +30,7 @@ def territories(plane: Plane, frame: Frame, centroids: Floats, metric: str) -> T
 
     winners, best = distances.argmin(axis=0), distances.min(axis=0)
     second = np.where(np.arange(len(centroids))[:, None] == winners, np.inf, distances).min(axis=0)
-    areas, pieces = [], [np.empty((0, 2))]
+    areas, pieces, owners = [], [np.empty((0, 2))], []
     for code in np.unique(winners).tolist():
         won, lead = np.flatnonzero(winners == code), best - distances[code]
         lead[won] = second[won] - best[won]
@@ -54,12 +47,24 @@ def territories(plane: Plane, frame: Frame, centroids: Floats, metric: str) -> T
         )
         areas += [(code, *area) for area in zip(*contours.filled(0, np.inf), strict=True)]
         # The last class's border is made of the others' borders.
-        if code != winners.max():
-            pieces += [
-                *(each for each in contours.lines(0)[0] if each is not None),
-                np.full((1, 2), np.nan),
-            ]
-    return Territories(areas, np.concatenate(pieces).T)
+        if code != winners.max() and (lines := contours.lines(0)[0][0]) is not None:
+            pieces += lines, np.full((1, 2), np.nan)
+            owners += [code] * (len(lines) + 1)
+    border = np.concatenate(pieces).T
+    if len(centroids) > 2 and owners:
+        # Both neighbours have each stretch, and dashes drawn twice would fill each other's gaps.
+        rivals = _distances(plane, (border[:, 1:] + border[:, :-1]) / 2, centroids, metric)
+        rivals[owners[1:], np.arange(rivals.shape[1])] = np.inf
+        own = (rivals.argmin(axis=0) > owners[1:]) & ~np.isnan(rivals).any(axis=0)
+        border[:, ~(np.append(own, False) | np.append(False, own))] = np.nan
+    return Territories(areas, border)
+
+
+def _distances(plane: Plane, xy: Floats, centroids: Floats, metric: str) -> Floats:
+    """(centroids, points), for the (2, points) in the plane."""
+    to_model = plane.split.to_model_units
+    columns = np.ascontiguousarray(to_model(xy[np.argsort(plane.features)].T).T)
+    return np.array([distances_from(centroid, columns, metric) for centroid in to_model(centroids)])
 
 
 def outline(plane: Plane, boundary: Boundary) -> Floats:
@@ -70,7 +75,7 @@ def outline(plane: Plane, boundary: Boundary) -> Floats:
     else:
         # Some of the rays meet the corners of a square or a diamond.
         angles = np.linspace(0, 2 * np.pi, 128, endpoint=False)
-        rays = np.array([np.cos(angles), np.sin(angles)])
+        rays = np.array([np.cos(angles), np.sin(angles)]).round(15)
     origin = split.to_table_units(np.zeros(len(rays)))
     sides = np.array([plane.extent.width, plane.extent.height])[np.argsort(plane.features)]
     far = split.to_model_units(origin + 100 * sides)

@@ -16,9 +16,11 @@ _PLACES = {"Centroids": _THIRDS, "Ensembles": _THIRDS[:2], "Tree": [MAP_PLACE]}
 
 def sketch_scene(sketch: Sketch, tab: str, reason: str, theme: Theme) -> Scene:
     cloud = Cloud(sketch.plane(), theme, show_test=False)
-    slots = [Slot(_Canvas(cloud), *place) for place in _PLACES.get(tab, _THIRDS)]
-    bottom = slots[0].bottom
-    slots.append(Slot(_Waiting(theme), slots[0].left, 1, 0, bottom))
+    slots = [Slot(_Canvas(cloud), *place) for place in _PLACES.get(tab, ())]
+    if not slots:
+        reason = "Paint in one of the other tabs, and the comparison follows."
+    left, top = (slots[0].left, slots[0].bottom) if slots else (0, 1)
+    slots.append(Slot(_Waiting(theme), left, 1, 0, top))
     return Scene(slots, lambda _: cloud.keys(), lambda _: reason, last_step=0)
 
 

@@ -11,6 +11,7 @@ from guiapp.data.tables import delimited
 from guiapp.data.tables.building import build_dataset
 from guiapp.data.tables.reading import read_pasted, read_table
 from guiapp.data.tables.roles import choose_roles
+from guiapp.data.tables.table import Table
 from guiapp.errors import InputError
 
 NAMES = ["długość", "masa", "nogi", "gatunek"]
@@ -108,7 +109,10 @@ class TestFarDownTheFile:
     def test_a_row_of_gaps_counts_and_bare_separators_do_not(self, tmp_path):
         frame = long_table(tmp_path, ",,\nNA,NA,NA\n")
         assert len(frame) == 121
-        assert frame.iloc[60].isna().all()
+        assert frame.iloc[60].isna().tolist() == [True, True, False]
+
+    def test_a_word_for_a_gap_is_kept_in_a_column_of_text(self, tmp_path):
+        assert long_table(tmp_path, "1,2,NA\n")["class"][60] == "NA"
 
     def test_a_stray_word_is_kept(self, tmp_path):
         frame = long_table(tmp_path, "1,True,a\n")
@@ -117,7 +121,7 @@ class TestFarDownTheFile:
     def test_error_cells_are_gaps(self, tmp_path):
         frame = long_table(tmp_path, "1,#DIV/0!, #REF! \n")
         assert frame["x"].dtype == np.float64
-        assert frame.iloc[60, 1:].isna().all()
+        assert all(column.gaps[60] for column in Table("", frame).columns[1:])
 
     @pytest.mark.parametrize("digits", ["9007199254740993", "-9007199254740993", "9" * 25])
     def test_long_integers_keep_their_digits(self, tmp_path, digits):

@@ -98,9 +98,9 @@ def test_cells_are_kept_as_written():
 
 @pytest.mark.parametrize("gap", ["", "?", "NA", "NULL", "NaN", "#N/A", "#DIV/0!", "#ARG!"])
 def test_missing_values(gap):
-    frame = frame_of(f"{CLEAN}{gap},1,{gap}\n")
-    assert frame["length"].dtype == np.float64
-    assert frame.iloc[-1].isna().tolist() == [True, False, True]
+    table = read_pasted(f"{CLEAN}{gap},1,{gap}\n")
+    assert table.frame["length"].dtype == np.float64
+    assert [column.gaps[-1] for column in table.columns] == [True, False, True]
 
 
 @pytest.mark.parametrize("cell", ["1,234", "1.234"])

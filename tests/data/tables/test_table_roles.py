@@ -116,6 +116,9 @@ def test_filling_keeps_gaps_and_text_is_one_hot():
         ("10 2.0 -1", ("-1", "2", "10")),
         ("b 10 B 2", ("10", "2", "B", "b")),
         ("010 09", ("09", "010")),
+        ("+1 -1", ("-1", "+1")),
+        ("1.10 1.2 1.1", ("1.1", "1.10", "1.2")),
+        ("EU NA US", ("EU", "US")),
     ],
 )
 def test_classes_are_ordered_and_written_as_people_do(written, classes):
@@ -126,6 +129,23 @@ def test_classes_are_ordered_and_written_as_people_do(written, classes):
 def test_classes_that_look_alike_are_pointed_out():
     notes = dataset_of("x,class\n" + "1,cat\n2,Cat\n" * 2).notes
     assert notes == ("“Cat”, “cat” look alike, but count as different classes.",)
+
+
+def test_two_spellings_of_a_measurement_are_one_value():
+    assert dataset_of("x,class\n1.5,a\n1.50,b\n+2,a\n").X.ravel().tolist() == [1.5, 1.5, 2]
+
+
+def test_times_a_second_apart_are_a_feature_unless_named_as_an_id():
+    rows = "".join(f"{1_700_000_000 + row},{'ab'[row // 20]}\n" for row in range(40))
+    assert dataset_of("x,class\n" + rows).features == ("x",)
+    with pytest.raises(InputError, match=r"No column is a feature\. Left out: “id” \(ID\)"):
+        dataset_of("id,class\n" + rows)
+
+
+def test_a_row_of_totals_may_be_named_in_any_column():
+    rows = "x,class\n" + "1.5,good\n2.5,bad\n" * 3
+    assert dataset_of(rows + "12,Total\n").classes == ("bad", "good")
+    assert dataset_of(rows + "2,average\n").classes == ("average", "bad", "good")
 
 
 def test_numbers_in_everyday_dress():
