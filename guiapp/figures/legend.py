@@ -24,7 +24,7 @@ def _indent(key: Key, font: Font) -> float:
 
 
 def flow(keys: Sequence[Key], font: Font, width: int, most_lines: int) -> list[list[Key]]:
-    """The keys in lines. If they need too many, the longest labels are shortened."""
+    """The keys in lines. If they need too many, the longest labels are shortened, up to a point."""
     room = float(width - 2 * font.size)
     while True:
         lines: list[list[Key]] = []
@@ -40,7 +40,7 @@ def flow(keys: Sequence[Key], font: Font, width: int, most_lines: int) -> list[l
             lines[-1].append(key)
             used += length + font.size
         if len(lines) <= most_lines or room < 3 * font.size:
-            return lines[:most_lines]
+            return lines
         room = 0.85 * min(room, max(width_of(key.label, font) for key in keys))
 
 

@@ -6,12 +6,13 @@ never parsed as mathematics.
 
 import re
 import unicodedata
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager, get_font
 from numpy.typing import NDArray
 
 from guiapp.figures.theme import Colour
@@ -46,6 +47,10 @@ class Font(NamedTuple):
 
 @cache
 def _families() -> list[str]:
+    # matplotlib lists the system's fonts only once, and one may have been installed since.
+    for path in set(findSystemFonts()) - {each.fname for each in fontManager.ttflist}:
+        with suppress(OSError, RuntimeError):
+            fontManager.addfont(path)
     installed = {each.name for each in fontManager.ttflist}
     return [_FAMILY, *(name for name in _FALLBACKS if name in installed)]
 
