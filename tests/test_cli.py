@@ -97,6 +97,21 @@ def test_a_flag_that_changes_the_fit_drops_the_saved_step(capsys, tmp_path):
         assert f"after {rounds} rounds" in capsys.readouterr().out
 
 
+def test_a_column_flag_changes_only_that_role_of_a_saved_table(capsys, tmp_path):
+    (table := tmp_path / "t.csv").write_text("a,b,leak,class\n" + "1.5,2.5,0.5,x\n3,1,1,y\n" * 4)
+    results(capsys, "prune", table, "--ignore", "leak", "--out", saved := tmp_path / "s.guiapp")
+    for flags, features in (["--ignore", "b"], ["a"]), (["--target", "4"], ["a", "b"]):
+        assert results(capsys, "prune", saved, *flags)["data"]["features"] == features
+
+
+def test_a_scripts_data_does_not_replace_the_input(capsys, tmp_path):
+    (table := tmp_path / "t.csv").write_text("a,b,class\n" + "1.5,2.5,x\n3,1,y\n" * 4)
+    results(capsys, "prune", table, "--out", saved := tmp_path / "my-data.guiapp")
+    before = saved.read_bytes()
+    assert main(["boost", str(saved), "--out", str(tmp_path / "my.py")]) == 2
+    assert saved.read_bytes() == before
+
+
 def test_two_rows_of_each_class_can_be_compared(capsys, tmp_path):
     (path := tmp_path / "tiny.csv").write_text("x,class\n0,a\n1,a\n8,b\n9,b\n")
     found = results(capsys, "compare", path, "--rounds", 3)

@@ -46,12 +46,21 @@ def run_command(
 
     for format, path in files:
         # matplotlib is loaded only when there is something to write.
-        from guiapp.export.files import export
+        from guiapp.export.files import export, targets
         from guiapp.export.job import Job
 
         with _progress(f"Writing {path.name}") as show:
-            message = export(Job(experiment, trace, step, options, show), format, path)
+            job = Job(experiment, trace, step, options, show)
+            _protect(Path(data), set(targets(job, format, path)) - {path})
+            message = export(job, format, path)
         print(message, file=sys.stderr if as_json else sys.stdout)
+
+
+def _protect(data: Path, unnamed: set[Path]) -> None:
+    """Some exports write more files than the one that the user named."""
+    for path in unnamed:
+        if path.exists() and data.exists() and path.samefile(data):
+            raise InputError(f"That would also write {path}, which is the input. Use another name.")
 
 
 def _check_axes(experiment: Experiment) -> None:

@@ -49,6 +49,11 @@ class Plane:
         """Whether it shows every feature, so that regions and boundaries can be drawn."""
         return len(self.features) == len(self.split.dataset.features)
 
+    @property
+    def coordinates(self) -> object:
+        """Equal for two planes in which the same limits mean the same."""
+        return self.names if self.features else self.split.standardize
+
     @cached_property
     def is_stacked(self) -> bool:
         """Whether most rows lie exactly under another."""

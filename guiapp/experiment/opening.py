@@ -9,7 +9,7 @@ from guiapp.data.dataset import Dataset
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, ReadOptions
 from guiapp.data.tables.reading import read_table
-from guiapp.data.tables.roles import choose_roles
+from guiapp.data.tables.roles import changed_roles, choose_roles
 from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.experiment.saved import SUFFIX, Fraction, open_saved
@@ -37,18 +37,21 @@ def open_data(
 def with_columns(experiment: Experiment, columns: ColumnOptions) -> Experiment:
     """An example or a saved experiment, with other columns."""
     source = experiment.source
-    frame = source.frame(experiment.preparation)
-    is_example = not isinstance(source.origin, Table)
-    target = frame.columns[-1 if is_example else source.roles.index(Role.CLASS)]
-    table = source.origin if isinstance(source.origin, Table) else Table(source.origin.name, frame)
-    roles = choose_roles(table, replace(columns, target=columns.target or target))
-    if not is_example:
-        return replace(experiment, picked=Source(table, roles))
+    table, roles = source.origin, source.roles
+    if not isinstance(table, Table):
+        table = Table(table.name, source.frame(experiment.preparation))
+        roles = (*[Role.FEATURE] * (len(table.columns) - 1), Role.CLASS)
+    roles = changed_roles(table, roles, columns)
+    named = list(zip(table.frame.columns, roles, strict=True))
+    unused = {name for name, role in named if role != Role.FEATURE}
+    only = () if columns.features else tuple(name for name in source.only if name not in unused)
+    if table is source.origin:
+        return replace(experiment, picked=replace(source, roles=roles, only=only))
     if roles[-1] != Role.CLASS:
+        target = named[-1][0]
         raise InputError(f"The class column of {table.name} is {target!r}, and cannot be changed.")
-    only = tuple(
-        name for name, role in zip(frame.columns, roles, strict=True) if role == Role.FEATURE
-    )
+    if not (only := only or tuple(name for name, _ in named if name not in unused)):
+        raise InputError("No column is left as a feature. Choose at least one (--features).")
     return replace(experiment, picked=replace(source, only=only))
 
 

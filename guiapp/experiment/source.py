@@ -47,8 +47,10 @@ class Source:
         for name in self.only:
             if name not in whole.features:
                 raise InputError(f"No feature {name!r}. There are: {', '.join(whole.features)}.")
-        columns = [whole.features.index(name) for name in self.only]
-        return replace(whole, X=whole.X[:, columns], features=self.only)
+        # In the table's order, since a forest's draws depend on it.
+        columns = sorted(map(whole.features.index, self.only))
+        features = tuple(whole.features[column] for column in columns)
+        return replace(whole, X=whole.X[:, columns], features=features)
 
     def frame(self, preparation: Preparation) -> pd.DataFrame:
         """Every original row and column."""

@@ -30,6 +30,9 @@ class Job:
         # Type grows with the area, unless the figure is too narrow or too flat for that.
         scale = min(math.sqrt(width * height / (1120 * 630)), width / 960, height / 480)
         scale *= options.font_scale * (1.3 if options.panel else 1)
+        # Any larger, and the text would leave no room for the plots.
+        least_width, least_height = (420, 300) if options.panel else (760, 440)
+        scale = min(scale, width / least_width, height / least_height)
         theme = DARK if options.background == "dark" else LIGHT
         theme = theme.placing(self.experiment.source.colour_places(self.trace.split.dataset))
         return Look(theme, scale, options.background == "transparent")

@@ -14,7 +14,11 @@ class ExportOptions(Settings):
     height: int = setting(1080, "Height", "In pixels.", limits=_PIXELS, step=10)
     panel: str | None = setting(None, "Panel", "Export this panel alone, not the whole figure.")
     font_scale: float = setting(
-        1.0, "Font scale", "Makes text, markers and lines larger.", limits=(0.5, 2.0), step=0.1
+        1.0,
+        "Font scale",
+        "Makes text and markers larger, as far as they fit.",
+        limits=(0.5, 2.0),
+        step=0.1,
     )
     background: str = setting(
         "light",

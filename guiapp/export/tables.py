@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from guiapp.data.options import ReadOptions
+from guiapp.data.tables.cells import looks_numeric
 from guiapp.errors import InputError
 from guiapp.experiment.pruning import PruneTrace
 from guiapp.experiment.trace import named
@@ -15,7 +16,6 @@ from guiapp.export.job import Job
 
 _CHUNK_CELLS = 50_000
 _FORMULA = r"\s*[=+\-@]|[\t\r]"
-_NUMBER = r"\s*[+\-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+\-]?\d+)?\s*"
 
 
 def _original(job: Job) -> pd.DataFrame:
@@ -106,7 +106,8 @@ def _for_spreadsheet(column: pd.Series, is_whole: bool) -> pd.Series:
 
 def _as_text(texts: pd.Series) -> pd.Series:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
-    risky = texts.str.match(_FORMULA, na=False) & ~texts.str.fullmatch(_NUMBER, na=False)
+    signed = texts[texts.str.match(_FORMULA, na=False)].unique()
+    risky = texts.isin([text for text in signed if not looks_numeric(text)])
     return texts.mask(risky, "'" + texts[risky]) if risky.any() else texts
 
 

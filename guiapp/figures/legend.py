@@ -45,7 +45,12 @@ def flow(keys: Sequence[Key], font: Font, width: int, most_lines: int) -> list[l
 
 
 def draw_keys(pen: Pen, box: Box, keys: Sequence[Key], font: Font) -> None:
-    for number, line in enumerate(flow(keys, font, box.width, box.height // font.line)):
+    most = max(1, box.height // font.line)
+    lines = flow(keys, font, box.width, most)
+    if left_out := sum(map(len, lines[most:])):
+        last = lines[most - 1]
+        last[-2:] = [Key(f"+{left_out + len(last[-2:])} more")]
+    for number, line in enumerate(lines[:most]):
         x, y = float(box.left), box.top - (number + 0.5) * font.line
         for key in line:
             draw_sample(pen, x, y, key.sample, font)

@@ -119,7 +119,7 @@ class Plot(Panel):
             widest = max((width_of(label, pen.small) for _, label in found), default=0)
             if (np.diff(places) > 1.3 * widest + 0.5 * pen.small.size).all():
                 return found
-        return ticks(axis, 2)[:1]
+        return ticks(axis, 2)[::2]
 
 
 def _ticks_up(axis: Axis, box: Box, font: Font) -> tuple[tuple[float, str], ...]:

@@ -52,7 +52,7 @@ class Sheet:
         legend_lines = max(
             len(flow(scene.legend(step), self._body, page.width, 7)) for step in self._ends
         )
-        legend_lines = min(legend_lines, max(1, page.height // (2 * self._body.line)))
+        legend_lines = min(legend_lines, max(1, page.height // (4 * self._body.line)))
         self._legend = page.inset(bottom=page.height - legend_lines * self._body.line)
         self._caption_lines = max((len(self._wrapped(step)) for step in captioned), default=0)
         below = self._caption_lines * self._caption.line + gap / 2 if self._caption_lines else 0

@@ -56,7 +56,8 @@ class Documents(QObject):
         self._read(lambda report: (open_data(data, reading, columns, report).asked(**values), path))
         if path and is_table(data):
             self._session.experiment = Experiment().changed(**values)
-            self._ask_instead = partial(self._import, path, options=reading, columns=columns)
+            given = {"options": reading, "columns": columns, "fill": values.get("fill", False)}
+            self._ask_instead = partial(self._import, path, **given)
 
     def _read(self, work: Work) -> None:
         self._ask_instead = None
@@ -139,17 +140,19 @@ class Documents(QObject):
         """Brings the tools out or puts them away. They work on a copy, never on the user's file."""
         if self._paint.sketch:
             self._paint.set_active(not self._paint.active)
-        elif shown := self._session.shown:
+        elif shown := self._session.shown_of_this_data:
             try:
                 source = shown.experiment.source
                 sketch = Sketch.copy_of(shown.plane, source.painted, source.file)
-                self.unless_unsaved(partial(self._begin_painting, sketch))
+                self._begin_painting(sketch, anew=not source.painted)
             except InputError as error:
                 self.failed.emit(InputError(f"{error} For a blank canvas, press Ctrl+N."))
 
-    def _begin_painting(self, sketch: Sketch) -> None:
+    def _begin_painting(self, sketch: Sketch, anew: bool = True) -> None:
         self.opening.cancel()
-        self.path = None
+        if anew:
+            self.path = None
+            self._session.experiment = self._session.experiment.changed(test_size=None)
         self.opened.emit()
         self._paint.begin(sketch)
 

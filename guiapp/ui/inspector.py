@@ -82,9 +82,9 @@ class Inspector(QWidget):
         split = trace.split
         self.heading.setText(row_name(shown.experiment.source, split, position))
         self.words.setText("" if is_final else "Its story follows when the fit ends.")
-        self.values.show_columns(
-            {"feature": split.dataset.features, "value": split.X[position]}, 12
-        )
+        gaps = np.isnan(split.dataset.X[split.order[position]]).tolist()
+        names = [name + " (filled)" * gaps[n] for n, name in enumerate(split.dataset.features)]
+        self.values.show_columns({"feature": names, "value": split.X[position]}, 12)
         if is_final:
             self.lane.start(lambda report: trace.story(position, report))
 

@@ -117,9 +117,7 @@ class PaintBar(QWidget):
         self._sent, self._source = sketch, _as_source(sketch)
         self.buttons["Brush"].setChecked(True)
         self.classes.setCurrentIndex(0)
-        self._session.open(
-            self._session.experiment.with_source(self._source).changed(test_size=None)
-        )
+        self._session.open(self._session.experiment.with_source(self._source))
         self.set_active(True)
 
     def set_active(self, on: bool) -> None:

@@ -33,6 +33,7 @@ class Tab:
     method: str
     step: int | None = None  # None follows the trace's opening step
     zoom: Limits | None = None
+    coordinates: object = None  # those that the zoom is in
     result: Result | None = None
     shown: Shown | None = None  # the last good picture
 
@@ -69,6 +70,17 @@ class Session(QObject):
         return self.tab.shown
 
     @property
+    def shown_of_this_data(self) -> Shown | None:
+        """While newly opened data is being fitted, the picture is still of the old."""
+        shown, origin = self.shown, self.experiment.source.origin
+        return shown if shown and shown.experiment.source.origin is origin else None
+
+    @property
+    def has_failed(self) -> bool:
+        result = self.tab.result
+        return not (self.busy or (result and result.experiment.recipe == self.experiment.recipe))
+
+    @property
     def busy(self) -> bool:
         return self._fit.busy or self._projection.busy
 
@@ -81,7 +93,7 @@ class Session(QObject):
     def open(self, experiment: Experiment) -> None:
         """Starts afresh in every tab, at the experiment's own step and view."""
         for tab in self.tabs.values():
-            tab.step = tab.zoom = None
+            tab.step = tab.zoom = tab.coordinates = None
         own = self.tabs[experiment.settings.tab]
         own.step, own.zoom = experiment.step, experiment.zoom
         self.set(replace(experiment, step=None, zoom=None), keep_zoom=True)
@@ -89,7 +101,7 @@ class Session(QObject):
     def set(self, experiment: Experiment, keep_zoom: bool = False) -> None:
         before, self.experiment = self.experiment, experiment
         self.tab.method = experiment.method
-        if not keep_zoom and (before.picked, before.axes) != (experiment.picked, experiment.axes):
+        if not keep_zoom and before.picked != experiment.picked:
             for tab in self.tabs.values():
                 tab.zoom = None
         if (before.picked, before.preparation) != (experiment.picked, experiment.preparation):
@@ -108,7 +120,11 @@ class Session(QObject):
             self.picture_changed.emit()
 
     def snapshot(self) -> Experiment:
-        return replace(self.experiment, step=self.tab.step, zoom=self.tab.zoom)
+        step, shown = self.tab.step, self.shown_of_this_data
+        # With no step, the command line would take the method's answer.
+        if step is None and shown and shown.trace.opening_step != shown.trace.result_step:
+            step = shown.trace.opening_step
+        return replace(self.experiment, step=step, zoom=self.tab.zoom)
 
     def _refresh(self) -> None:
         experiment, result = self.experiment, self.tab.result
@@ -150,6 +166,9 @@ class Session(QObject):
             return
         self._projection.cancel()
         self._projecting = ()
+        if self.tab.coordinates not in (None, plane.coordinates):
+            self.tab.zoom = None
+        self.tab.coordinates = plane.coordinates
         self.tab.shown = Shown(experiment, result.trace, result.complete, plane)
         self.picture_changed.emit()
         if not self.busy:
@@ -157,7 +176,7 @@ class Session(QObject):
 
     def _on_failure(self, error: Exception) -> None:
         # The last good picture stays, but not under the name of other data.
-        if self.shown and self.shown.experiment.source.origin is not self.experiment.source.origin:
+        if not self.shown_of_this_data:
             self.forget_picture()
         self.failed.emit(error)
         if not self.busy:

@@ -152,15 +152,15 @@ class Sidebar(QScrollArea):
         self._session.change(method=next(n for n, each in METHODS.items() if each.title == title))
 
     def _suggest(self) -> None:
-        if shown := self._session.shown:
+        if shown := self._session.shown_of_this_data:
             split = shown.trace.split
             x, y = (split.dataset.features[each] for each in best_pair(split))
             self._session.change(x_axis=x, y_axis=y, components=False)
 
     def _train_on_axes(self, on: bool) -> None:
-        if shown := self._session.shown:
+        if shown := self._session.shown_of_this_data:
             x, y = names = shown.plane.names
-            source = replace(shown.experiment.source, only=names if on else ())
+            source = replace(self._session.experiment.source, only=names if on else ())
             self._session.change(picked=source, x_axis=x, y_axis=y, components=False)
 
     def _refresh(self) -> None:

@@ -218,7 +218,8 @@ class Workbench(QWidget):
         self.banner.tell("advice", advice or "", remedy)
 
     def _confirm(self, text: str) -> None:
-        self.banner.clear("problem")
+        if not self.session.has_failed:
+            self.banner.clear("problem")
         self.toast.clear("done")
         self.toast.tell("done", text)
         self.toast.show()
@@ -245,7 +246,8 @@ class Workbench(QWidget):
         shown = self.session.shown
         if shown and isinstance(shown.trace, TreeTrace):
             alpha = shown.trace.round_alpha(self.stage.player.step)
-            bagging = self.session.experiment.changed(method="bag", picked=shown.experiment.source)
+            experiment = self.session.experiment
+            bagging = experiment.changed(method="bag", picked=experiment.source)
             self.session.set(bagging.changed(ccp_alpha=alpha, depth="auto"))
 
     def _toggle_presenting(self) -> None:

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, ReadOptions
 from guiapp.experiment.opening import open_data
+from guiapp.experiment.source import Source
 from guiapp.export.files import export
 from tests.helpers import job, table_source
 
@@ -71,6 +73,13 @@ def test_the_script_prints_the_numbers_on_screen(method, settings, data, awkward
     export(chosen, "script", path := tmp_path / "script.py")
     runpy.run_path(str(path))
     assert set(on_screen(chosen)) <= set(capsys.readouterr().out.splitlines())
+
+
+def test_two_features_give_the_same_forest_on_either_axis(tmp_path, capsys):
+    chosen = job("forest", Source(EXAMPLES["wine"], only=("proline", "ash")), rounds=3)
+    export(chosen, "script", path := tmp_path / "script.py")
+    runpy.run_path(str(path))
+    assert capsys.readouterr().out.splitlines() == on_screen(chosen)
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,12 @@ def test_rows_keep_every_cell_and_text_stays_text(tmp_path):
     ]
 
 
+def test_negative_amounts_stay_numbers(tmp_path):
+    source = source_of(tmp_path / "in.csv", "x,kind\n-5.4%,a\n-$13,a\n+2,b\n8,-2+3\n")
+    rows, _ = written(job("prune", source, test_size=0.0), "cleaned", tmp_path / "out.csv")
+    assert rows[1:] == [["-5.4%", "a"], ["-$13", "a"], ["+2", "b"], ["8", "'-2+3"]]
+
+
 def test_a_table_with_decimal_commas_comes_back_with_them(tmp_path):
     source = source_of(tmp_path / "in.csv", "x;kind\n1,5;a\n2,5;a\n-7,5;b\n-8,5;b\n")
     rows, _ = written(

@@ -84,8 +84,9 @@ def test_any_order_of_steps_gives_the_same_frames(method, settings, data):
 
 @pytest.mark.parametrize(("method", "settings"), METHODS)
 @pytest.mark.parametrize("data", ["noisy-blobs", "digits", ODD_NAMES], ids=str)
-def test_no_text_overlaps_or_leaves_the_figure(method, settings, data, texts):
-    export = job(method, data, width=1280, height=720, **settings)
+@pytest.mark.parametrize("font_scale", [1.0, 2.0])
+def test_no_text_overlaps_or_leaves_the_figure(method, settings, data, font_scale, texts):
+    export = job(method, data, width=1280, height=720, font_scale=font_scale, **settings)
     Blitter(export.sheet([export.step])).render(Moment(export.step))
     assert len(texts) > 20
     left, bottom, width, height = np.array(texts).T

@@ -5,6 +5,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from guiapp.experiment.saved import open_saved
 from guiapp.ui.file_dialogs import recent_files
 from tests.ui.driver import LEFT, wait_until
 
@@ -68,6 +69,53 @@ def test_data_that_cannot_be_fitted_does_not_keep_the_old_picture(app):
 def test_other_data_does_not_inherit_a_count_of_split_features(launch):
     app = launch(data="wine", method="forest").settle().type("Split features", 9).settle()
     assert app.choose("Data", "iris").settle().trace.split.dataset.name == "iris"
+
+
+@pytest.mark.parametrize("control", ["Bag this tree", "Train on these two only", "Paint"])
+def test_the_old_picture_never_brings_the_old_data_back(control, launch):
+    app = launch(data="iris", method="tree").settle()
+    app.bench.documents.open_example("wine")
+    assert app.click(control).settle().trace.split.dataset.name == "wine"
+
+
+def test_bagging_a_tree_keeps_a_painting_that_is_still_being_fitted(launch):
+    app = launch(method="tree").settle().press("Ctrl+B").settle()
+    app.click("Outliers").click("Bag this tree").settle()
+    assert app.bench.paint.unsaved
+    assert len(app.trace.split.y) == len(app.bench.paint.sketch.y) > 500
+
+
+def test_a_reopened_painting_keeps_its_file_and_its_split(launch, answers, tmp_path):
+    answers.append(path := tmp_path / "painted.guiapp")
+    app = launch().settle().press("Ctrl+B").settle().type("Test size", 0.2).settle()
+    app.press("Ctrl+S").settle().destroy()
+    app = launch(data=str(path)).settle().press("Ctrl+B").settle()
+    assert (app.trace.split.test_count, app.bench.documents.path) == (140, path)
+
+
+def test_saving_keeps_the_first_round_and_the_message_of_a_failed_fit(launch, answers, tmp_path):
+    answers.append(path := tmp_path / "forest.guiapp")
+    app = launch(method="forest").settle().press("Ctrl+S").settle()
+    assert open_saved(path).step == 1
+    app.type("Split features", 5).settle().press("Ctrl+S").settle()
+    assert "cannot draw 5" in app.messages["problem"]
+
+
+def test_gaps_are_filled_if_asked_and_the_inspector_says_so(launch, tmp_path):
+    (path := tmp_path / "two.csv").write_text("p,x,q\n" + "a,1.5,c\nb,,c\na,3.5,d\nb,0.5,d\n" * 5)
+    app = launch(data=str(path), fill=True).settle()
+    assert app.control("Fill gaps").isChecked()
+    app.destroy()
+    app = launch(data=str(path), fill=True, target="p").settle().press("Ctrl+I")
+    app.stage.select_position(app.trace.split.position_of(2))
+    assert app.bench.inspector.values.model().index(0, 0).data() == "x (filled)"
+
+
+def test_a_zoom_does_not_outlive_its_coordinates(launch):
+    app = launch(data="wine", components=True).settle()
+    app.scroll(app.place("data", 0, 0), 2).type("Sigma", 2).settle()
+    assert app.canvas.zoom
+    assert app.click("Standardize").settle().canvas.zoom is None
 
 
 def test_a_clear_table_named_at_launch_needs_no_dialog(launch, table):

@@ -38,7 +38,7 @@ def find_layout(rows: list[Row], header_row: int | None, spaced: bool = False) -
         raise InputError(f"Line {header_row} has no column names. Choose another (--header-row).")
     if header_row in (None, 1) and orange.has_three_header_rows(rows):
         check_columns(len(rows[0]))
-        return Layout(rows[0], 1, 3, orange.flagged_roles(rows[2]))
+        return Layout(rows[0], 1, 3, orange.flagged_roles(rows[1], rows[2]))
 
     if header_row is None:
         header_row = _find_header(rows, _Body(rows))

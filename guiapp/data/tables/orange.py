@@ -7,8 +7,8 @@ from guiapp.data.tables.table import Role
 
 _TYPE = re.compile(r"|[cdst]|continuous|discrete|string|text|time")
 _FLAG = re.compile(r"[cmiw]|class|meta|ignore|weight|\S+=\S*")
-_PREFIX = re.compile(r"(?:([cmi])[CDST]?|[CDST])#(\S.*)")
-_ROLES = {"c": Role.CLASS, "m": Role.LABEL, "i": Role.IGNORED, "w": Role.IGNORED}
+_PREFIX = re.compile(r"(?:([cmi]|S)[CDST]?|[CDT])#(\S.*)")
+_ROLES = {"c": Role.CLASS, "m": Role.LABEL, "i": Role.IGNORED, "w": Role.IGNORED, "S": Role.LABEL}
 
 
 def has_three_header_rows(rows: list[list[str]]) -> bool:
@@ -19,13 +19,15 @@ def has_three_header_rows(rows: list[list[str]]) -> bool:
     # A discrete column may list its values in place of a type.
     if not all(_TYPE.fullmatch(cell) or " " in cell for cell in types):
         return False
-    if not all(map(_FLAG.fullmatch, flags)) or any(map(looks_numeric, types)):
+    if not all(map(_FLAG.fullmatch, flags)):
         return False
-    return "class" in flags or any(cell and _TYPE.fullmatch(cell) for cell in types)
+    typed = any(cell and _TYPE.fullmatch(cell) for cell in types)
+    return "class" in flags or (typed and not any(map(looks_numeric, types)))
 
 
-def flagged_roles(flag_row: list[str]) -> dict[int, Role]:
-    return {
+def flagged_roles(types: list[str], flag_row: list[str]) -> dict[int, Role]:
+    strings = {i: Role.LABEL for i, kind in enumerate(types) if kind in ("s", "string", "text")}
+    return strings | {
         position: _ROLES[flag[0]]
         for position, cell in enumerate(flag_row)
         for flag in _flags(cell)

@@ -51,6 +51,13 @@ def propose_roles(table: Table, columns: ColumnOptions = DEFAULTS) -> tuple[Role
     return tuple(roles.get(i, Role.IGNORED) for i in range(len(table.columns)))
 
 
+def changed_roles(table: Table, roles: Sequence[Role], columns: ColumnOptions) -> tuple[Role, ...]:
+    """A role that `columns` give is taken from those that had it, and the others stay."""
+    given = _given_roles(table, columns)
+    kept = (Role.IGNORED if role in given.values() else role for role in roles)
+    return tuple(given.get(position, role) for position, role in enumerate(kept))
+
+
 def class_candidates(table: Table) -> list[str]:
     return [column.name for column in table.columns if _could_be_class(column)]
 

@@ -23,6 +23,8 @@ BLOCK_CELLS = 50_000
 
 _START = re.compile(r"(?:\s|%.*\n)*+@relation\s", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
+_COMMENT = re.compile(r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|(?:^|\s)%.*""")
+_WEIGHT = re.compile(r",\s*\{[\d.eE+-]+\}$")
 
 
 def is_arff(start: str) -> bool:
@@ -65,9 +67,15 @@ def read_arff(name: str, stream: TextIO, size: int, options: ReadOptions, report
 
 
 def _in_plain_form(line: str) -> str:
-    """liac-arff needs a space after a keyword, knows no dates and rounds integer columns."""
+    """liac-arff needs a space after a keyword, knows no dates and rounds integer columns.
+
+    Nor does it take a comment after a line, a row's weight, or tabs between values.
+    """
+    if "%" in line:
+        line = _COMMENT.sub(lambda found: found[1] or "", line).rstrip()
     if not line.startswith("@"):
-        return line
+        line = _WEIGHT.sub("", line) if line.endswith("}") else line
+        return line if "," in line else re.sub(r"\s*\t\s*", ",", line)
     if match := _ATTRIBUTE.fullmatch(line):
         kind = re.sub(r"(?i)^(integer|real|numeric)\b.*", "numeric", match[2])
         return f"@attribute {match[1]} {re.sub(r'(?i)^date.*', 'string', kind)}"
@@ -79,7 +87,12 @@ def _layout(attributes: list[tuple[str, str | list[str]]]) -> Layout:
     names = [tidy(name) for name, _ in attributes]
     # Weka takes the last attribute as the class.
     last_is_class = isinstance(attributes[-1][1], list) and not any(map(is_class_name, names))
-    return Layout(names, marks={len(names) - 1: Role.CLASS} if last_is_class else {})
+    marks = {
+        position: Role.LABEL
+        for position, (name, kind) in enumerate(attributes)
+        if kind == "STRING" and not is_class_name(name)
+    }
+    return Layout(names, marks=marks | ({len(names) - 1: Role.CLASS} if last_is_class else {}))
 
 
 def _cell(value: str | float | None) -> str | float:

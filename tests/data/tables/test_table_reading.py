@@ -241,7 +241,7 @@ def test_arff(save):
     table = read_table(save(ARFF, "animals.arff"))
     np.testing.assert_array_equal(table.frame["body length"], [1.5, np.nan, 3])
     assert table.frame["animal"].tolist() == ["żółw", "wild goose", "żółw"]
-    assert table.marks == {"animal": Role.CLASS}
+    assert table.marks == {"seen": Role.LABEL, "animal": Role.CLASS}
 
 
 def test_a_bad_arff_line_is_quoted():

@@ -148,6 +148,20 @@ def test_a_row_of_totals_may_be_named_in_any_column():
     assert dataset_of(rows + "2,average\n").classes == ("average", "bad", "good")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@relation r\n@attribute x real % in mm\n@attribute code string\n@attribute k {1,100}\n"
+        "@data\n1.5,'7 % 1',1 % odd\n2.5\t88\t100\n3.5,12,1,{2}\n",
+        "x\tcode\tk\nc\tstring\t1 100\n\t\tclass\n1.5\t7\t1\n2.5\t88\t100\n3.5\t12\t1\n",
+        "C#x\tS#code\tcD#k\n1.5\t7\t1\n2.5\t88\t100\n3.5\t12\t1\n",
+    ],
+)
+def test_declared_strings_are_no_features_in_any_legal_spelling(text):
+    dataset = dataset_of(text)
+    assert (dataset.X.tolist(), dataset.y.tolist()) == ([[1.5], [2.5], [3.5]], [0, 1, 0])
+
+
 def test_numbers_in_everyday_dress():
     cells = ["$1,200.50", "5%", "(3)", "4-", "−2", "1 000", "007.5"]
     text = "x\tclass\n" + "".join(f"{cell}\t{'ab'[i % 2]}\n" for i, cell in enumerate(cells))
