@@ -1,5 +1,7 @@
 """All of the window's threads. The newest request wins, and older ones are cancelled."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -15,6 +17,7 @@ THREAD_NAME = "guiapp-job"
 # A second thread lets new work start while cancelled work is stuck in one long library call.
 THREADS_PER_LANE = 2
 REPORT_EVERY = 0.1
+_NICENESS = 8
 
 
 class _CancelledError(BaseException):
@@ -69,6 +72,9 @@ class Lane(QObject):
             self._current = self._waiting = self._mail = None
 
     def _serve(self) -> None:
+        if sys.platform == "linux":
+            # There it lowers only this thread and those that it starts, so the window comes first.
+            os.nice(_NICENESS)
         while True:
             with self._lock:
                 request, self._waiting = self._waiting, None
