@@ -31,9 +31,10 @@ class SteppedClassifier(ClassifierMixin, BaseEstimator):
         """Checks the input, sets `classes_`, and gives each label as an index into it."""
         rows, labels = validate_data(self, X, y, dtype=np.float64)
         self.classes_ = np.unique(labels)
-        kind = type_of_target(self.classes_[[0, -1]] if labels.dtype == object else labels)
-        if kind not in ("binary", "multiclass"):
-            raise ValueError(f"Unknown label type: {kind}. A classifier needs discrete classes.")
+        if labels.dtype.kind not in "iub":
+            kind = type_of_target(self.classes_[[0, -1]] if labels.dtype == object else labels)
+            if kind not in ("binary", "multiclass"):
+                raise ValueError(f"Unknown label type: {kind}. A classifier needs classes.")
         return rows, np.searchsorted(self.classes_, labels)
 
     def _new_rows(self, X: ArrayLike) -> Floats:

@@ -1,6 +1,7 @@
 """What boosting and bagging share: trees that cast ballots, and the count of them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from guiapp.models.recoding import Recoder
 from guiapp.models.tree import Tree
 
 MAX_SEED = np.iinfo(np.int32).max
+_identity = lru_cache(maxsize=4)(np.eye)
 
 
 class Tally:
@@ -32,9 +34,7 @@ class Tally:
 
 def hard_ballots(tree: Tree) -> Floats:
     """One whole vote from each node, for the class that it predicts."""
-    ballots = np.zeros(tree.shares.shape)
-    ballots[np.arange(len(ballots)), tree.verdicts] = 1
-    return ballots
+    return _identity(tree.shares.shape[1]).take(tree.verdicts, axis=0)
 
 
 class TreeEnsemble(SteppedClassifier):

@@ -15,7 +15,7 @@ class Patches(NamedTuple):
 
     @classmethod
     def of(cls, tree: Tree, recoder: Recoder, ballots: Floats) -> "Patches":
-        leaves = tree.left == LEAF
+        leaves = slice(1, None) if tree.leaf_count == 2 else tree.left == LEAF
         return cls(node_bounds(tree, recoder)[leaves], ballots[leaves])
 
 
@@ -23,7 +23,8 @@ def node_bounds(tree: Tree, recoder: Recoder) -> Floats:
     thresholds = recoder.in_user_units(tree.feature, tree.threshold)
     bounds = np.empty((len(tree.left), 2, 2))
     bounds[0] = -np.inf, np.inf
-    for nodes in tree.splits_by_depth():
+    # Stumps come by the hundred, and one index is far quicker than an array of them.
+    for nodes in [0] if tree.leaf_count == 2 else tree.splits_by_depth():
         left, right, feature = tree.left[nodes], tree.right[nodes], tree.feature[nodes]
         bounds[left] = bounds[right] = bounds[nodes]
         bounds[left, feature, 1] = bounds[right, feature, 0] = thresholds[nodes]

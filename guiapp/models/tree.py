@@ -50,17 +50,15 @@ class Tree:
     def gets_wrong(self, recoded: Floats, codes: Ints) -> Bools:
         if self.leaf_count != 2:
             return np.array(self.verdicts.take(self.leaves_of(recoded)) != codes, bool)
-        # Stumps are most of boosting's work, and masks are far quicker than indices.
+        # Stumps are most of boosting's work, and bits are far quicker than indices.
         (_, left, right), goes_right = self.verdicts.tolist(), self._goes_right(recoded)
-        wrong: Bools = (goes_right & (codes != right)) | (~goes_right & (codes != left))
+        wrong: Bools = (goes_right * codes.dtype.type(left ^ right)) != (codes ^ left)
         return wrong
 
     def splits_by_depth(self) -> list[Ints]:
         """The nodes that have children, level by level from the root."""
         levels = []
         nodes: Ints = np.zeros(1, np.intp)
-        if self.leaf_count == 2:
-            return [nodes]
         while len(nodes := nodes[self.left[nodes] != LEAF]):
             levels.append(nodes)
             nodes = np.concatenate([self.left[nodes], self.right[nodes]])
