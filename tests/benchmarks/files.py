@@ -1,6 +1,7 @@
 """Opening a large table, and writing an animation."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +16,14 @@ from tests.benchmarks.timing import race
 from tests.helpers import job
 
 
-def write_table(path):
+def write_table(path, title="", names=False):
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.normal(size=(1_000_000, 10)).round(5), columns=list("abcdefghij"))
-    frame.assign(kind=random.choice(["cat", "dog"], len(frame))).to_csv(path, index=False)
+    if names:
+        frame.insert(0, "name", [f"pet {row}" for row in frame.index])
+    path.write_text(title)
+    frame["kind"] = random.choice(["cat", "dog"], len(frame))
+    frame.to_csv(path, index=False, mode="a")
 
 
 def animate_plainly(film, path):
@@ -32,14 +37,15 @@ def animate_plainly(film, path):
 
 def run():
     with tempfile.TemporaryDirectory() as folder:
-        write_table(table := Path(folder, "large.csv"))
-        race(
-            "Opening a 1,000,000 x 10 CSV",
-            lambda: load(table),
-            lambda: pd.read_csv(table),
-            "within 1.5x",
-            11,
-        )
+        table = Path(folder, "large.csv")
+        for work, title, names in [
+            ("Opening a 1,000,000 x 10 CSV", "", False),
+            ("The same, below a title", "Pets\n", False),
+            ("The same, with a name for each row", "", True),
+        ]:
+            write_table(table, title, names)
+            plainly = partial(pd.read_csv, table, skiprows=len(title.splitlines()))
+            race(work, partial(load, table), plainly, "within 1.5x", 7)
         # At this speed there are no transitions, so each step is one frame.
         film, gif = (
             job("boost", first_step=1, speed=4.0, width=1280, height=720),

@@ -52,7 +52,9 @@ def read_delimited(
 
     report(0)
     parser = BulkParser.following(first, separator, decimal)
-    regular = layout.start <= 1 and stream.newlines in ("\n", "\r\n")
+    # pandas might count the lines of a title differently if it has a quote.
+    title = "".join(head.split("\n", layout.start)[: max(layout.start - 1, 0)])
+    regular = '"' not in title and stream.newlines in ("\n", "\r\n")
     at_once = size <= AT_ONCE and regular and _repeats_words(first, parser)
     if path and at_once and (whole := parser.parse_file(path, options.encoding, layout.start)):
         grid.add(whole)

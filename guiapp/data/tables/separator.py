@@ -11,6 +11,7 @@ from guiapp.errors import InputError
 _WORDS = {"tab": "\t", "space": " "}
 _SPELLINGS = {"\t": "tab", "\\t": "tab", " ": "space", "comma": ",", "semicolon": ";"}
 _USUAL = [",", ";", "\t", "|", " "]
+_QUOTED = re.compile(r'(?<![^\s,;|"])"[^"]*"|\0')  # an inch mark opens no quote
 SAMPLE_LINES = 20
 SAMPLE_LENGTH = 6_000
 
@@ -39,7 +40,7 @@ def find_separator(text: str) -> str:
     while len(lines) > 2 and sum(map(len, lines)) > SAMPLE_LENGTH:
         del lines[0]
     # What is in quotes says nothing of the separator, and nor does padding beside one.
-    sample = re.sub(r'"[^"]*"|\0', "x", "\n".join(line[: 4 * SAMPLE_LENGTH] for line in lines))
+    sample = _QUOTED.sub("x", "\n".join(line[: 4 * SAMPLE_LENGTH] for line in lines))
     sample = re.sub(r" ?([,;\t|]) ?", r"\1", re.sub(" +", " ", sample))
     dialect = Detector().detect(sample, delimiters=_USUAL) if sample else None
     found = (dialect and dialect.delimiter) or ","

@@ -15,6 +15,7 @@ from guiapp.data.tables.table import Table
 from guiapp.errors import InputError
 
 NAMES = ["długość", "masa", "nogi", "gatunek"]
+TITLES = ["", "Animals\n", "Animals we met, in 2024\n\n", "\n\n", 'Pets that are over 5" long\n \n']
 shared_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 forms = st.fixed_dictionaries(
@@ -25,7 +26,7 @@ forms = st.fixed_dictionaries(
         "encoding": st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
         "newline": st.sampled_from(["\n", "\r\n", "\r"]),
         "header": st.booleans(),
-        "title": st.sampled_from(["", "Animals\n", "Animals we met, in 2024\n\n", "\n\n"]),
+        "title": st.sampled_from(TITLES),
         "quote_all": st.booleans(),
         "empty_rows": st.booleans(),
         "empty_columns": st.integers(0, 2),
