@@ -127,7 +127,9 @@ def check_at_rest(app):
     app.bench.exporter.activity.cancel()
     app.player.go(app.player.step)
     app.canvas.setFocus()
-    experiment = app.settle().session.experiment
+    # Qt lays out one level of nested widgets in each turn of its loop.
+    for _ in range(8):
+        experiment = app.settle().session.experiment
     _, preparation, settings = experiment.recipe
     for form in app.bench.sidebar.findChildren(Form):
         for name, value in (vars(preparation) | vars(settings)).items():
