@@ -14,6 +14,7 @@ from guiapp.experiment.opening import open_data
 from guiapp.experiment.running import run
 from guiapp.experiment.settings import METHODS
 from guiapp.experiment.state import Experiment
+from guiapp.experiment.writing import is_same_file
 from guiapp.export.options import ExportOptions
 from guiapp.figures.summary import summary
 
@@ -59,7 +60,7 @@ def run_command(
 def _protect(data: Path, unnamed: set[Path]) -> None:
     """Some exports write more files than the one that the user named."""
     for path in unnamed:
-        if path.exists() and data.exists() and path.samefile(data):
+        if is_same_file(path, data):
             raise InputError(f"That would also write {path}, which is the input. Use another name.")
 
 

@@ -40,7 +40,8 @@ class Sketch:
         return cls(*nothing, ("A", "B"), ("x", "y", "class"), Limits(0, 10, 0, 10), 1)
 
     @classmethod
-    def copy_of(cls, plane: Plane, first_classes: tuple[str, ...], file: Path | None) -> Self:
+    def copy_of(cls, plane: Plane, classes: tuple[str, ...], file: Path | None) -> Self:
+        """`classes` are those of the plane's rows, and any that have no points."""
         dataset, rows = plane.split.dataset, plane.split.positions
         if len(dataset.features) != 2:
             raise InputError(
@@ -48,7 +49,6 @@ class Sketch:
                 "tick “Train on these two only”."
             )
         columns = *plane.names, dataset.target
-        classes = tuple(dict.fromkeys([*first_classes, *dataset.classes]))
         y = np.array([classes.index(label) for label in dataset.classes])[dataset.y]
         return cls(plane.xy.T[rows], y, classes, columns, plane.extent, plane.aspect, file)
 

@@ -106,16 +106,15 @@ def run_single_models(
         runs.append(Run(key, name, test, watch.seconds, own))
 
     full, chosen, watch = _Stopwatch(), _Stopwatch(), _Stopwatch()
-    if preset_alpha is None and np.bincount(y[train]).max() < 2:
-        path, chosen = full.time(lambda: grow_path(split)), full
-        alpha, pruned = 0.0, "Pruned tree"  # nothing can be held out to choose another
-    elif preset_alpha is None:
+    # With one row of each class, nothing can be held out to choose an alpha.
+    if preset_alpha is None and np.bincount(y[train]).max() > 1:
         path, scores = chosen.time(lambda: score_path(split, folds, lambda _: tick(), n_jobs=1))
-        alpha, pruned = float(path.alphas[within_one_standard_error(scores)]), "Pruned tree"
+        alpha = float(path.alphas[within_one_standard_error(scores)])
         full.seconds = chosen.seconds / (len(scores) + 1)
     else:
         path, chosen = full.time(lambda: grow_path(split)), full
-        alpha, pruned = preset_alpha, f"Tree pruned at {preset_alpha:g} (preset)"
+        alpha = preset_alpha or 0.0
+    pruned = "Pruned tree" if preset_alpha is None else f"Tree pruned at {alpha:g} (preset)"
 
     recoded = path.recoder.transform(X)
     stump = watch.time(lambda: StumpSearch(recoded[train], y[train]).best(np.ones(len(y[train]))))

@@ -16,6 +16,7 @@ from guiapp.data.tables.building import build_dataset
 from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.experiment.settings import Preparation
+from guiapp.experiment.writing import is_same_file
 
 
 @dataclass(frozen=True)
@@ -65,15 +66,16 @@ class Source:
         """What the user should know about how it was read, and how it became this dataset."""
         return (self.origin.notes if isinstance(self.origin, Table) else ()) + dataset.notes
 
-    def colour_places(self, dataset: Dataset) -> tuple[int, ...]:
+    def colour_order(self, dataset: Dataset) -> tuple[str, ...]:
         """A painted class keeps its colour when another one is erased."""
-        labels = list(dict.fromkeys([*self.painted, *dataset.classes]))
-        return tuple(map(labels.index, dataset.classes))
+        return tuple(dict.fromkeys([*self.painted, *dataset.classes]))
+
+    def colour_places(self, dataset: Dataset) -> tuple[int, ...]:
+        return tuple(map(self.colour_order(dataset).index, dataset.classes))
 
     def protect(self, path: Path) -> None:
         """Refuses a file to be written if it is the table itself."""
-        table = self.file
-        if table and table.exists() and path.exists() and path.samefile(table):
+        if self.file and is_same_file(path, self.file):
             raise InputError(f"{path} is the input table, which is never overwritten.")
 
     def resolve(self, preparation: Preparation) -> Preparation:

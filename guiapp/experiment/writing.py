@@ -11,6 +11,10 @@ from pathlib import Path
 from guiapp.errors import InputError
 
 
+def is_same_file(path: Path, other: Path) -> bool:
+    return path.exists() and other.exists() and path.samefile(other)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a scratch file to write, which takes the place of `path` only if all goes well."""

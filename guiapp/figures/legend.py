@@ -67,6 +67,6 @@ def draw_sample(
     if isinstance(sample, Mark):
         pen.stamp(np.array([[x + size / 2, y]]), sample)
     elif isinstance(sample, Stroke):
-        pen.segment((x, y), (x + 1.6 * size, y), sample)
+        pen.segments([(x, y), (x + 1.6 * size, y)], sample)
     elif sample:
         pen.rectangle((x, x + size, y - 0.4 * size, y + 0.4 * size), sample)

@@ -65,10 +65,6 @@ class Pen:
         """NaN leaves a gap."""
         self._draw(Path(self.pixels(x, y)), None, stroke)
 
-    def segment(self, start: tuple[float, float], end: tuple[float, float], stroke: Stroke) -> None:
-        """Between two pixels."""
-        self._draw(Path([start, end]), None, stroke)
-
     def segments(self, ends: Sequence[tuple[float, float]], stroke: Stroke) -> None:
         """Between each pair of pixels, at the cost of one."""
         if ends:
@@ -76,11 +72,11 @@ class Pen:
 
     def upright(self, x: float, stroke: Stroke) -> None:
         column = self.frame.pixel(x, self.frame.y.low)[0]
-        self.segment((column, self.box.bottom), (column, self.box.top), stroke)
+        self.segments([(column, self.box.bottom), (column, self.box.top)], stroke)
 
     def level(self, y: float, stroke: Stroke) -> None:
         row = self.frame.pixel(self.frame.x.low, y)[1]
-        self.segment((self.box.left, row), (self.box.right, row), stroke)
+        self.segments([(self.box.left, row), (self.box.right, row)], stroke)
 
     def shape(
         self, x: ArrayLike, y: ArrayLike, face: Colour | None, stroke: Stroke | None = None

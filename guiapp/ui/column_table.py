@@ -111,8 +111,9 @@ class ColumnTable(QTableView):
 
     def colour_classes(self, colours: dict[str, QColor]) -> None:
         """A swatch tells classes apart where their names are cut short."""
-        self._model.colours = colours
-        self.viewport().update()
+        if colours != self._model.colours:
+            self._model.colours = colours
+            self.viewport().update()
 
     def show_columns(self, columns: Columns, digits: int = _DIGITS) -> None:
         model, header = self._model, self.horizontalHeader()

@@ -141,9 +141,10 @@ class Documents(QObject):
         if self._paint.sketch:
             self._paint.set_active(not self._paint.active)
         elif shown := self._session.shown_of_this_data:
+            source = shown.experiment.source
+            classes = source.colour_order(shown.plane.split.dataset)
             try:
-                source = shown.experiment.source
-                sketch = Sketch.copy_of(shown.plane, source.painted, source.file)
+                sketch = Sketch.copy_of(shown.plane, classes, source.file)
                 self._begin_painting(sketch, anew=not source.painted)
             except InputError as error:
                 self.failed.emit(InputError(f"{error} For a blank canvas, press Ctrl+N."))

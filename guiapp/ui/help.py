@@ -4,13 +4,12 @@ import html
 from collections.abc import Iterable
 from importlib.resources import files
 
-from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
 
 from guiapp import __version__
 from guiapp.ui.actions import Command
-from guiapp.ui.widgets import described
+from guiapp.ui.widgets import described, resize_within_screen
 
 _MOUSE = {
     "Wheel, drag": "Zoom and pan all the maps; a double click fits them again",
@@ -27,7 +26,7 @@ class HelpDialog(QDialog):
         self.page = described(QTextBrowser(), "Help", "The method, and the keys.")
         self.page.document().setDocumentMargin(14)
         QVBoxLayout(self).addWidget(self.page)
-        self.resize(QSize(720, 600).boundedTo(self.screen().availableSize() * 0.92))
+        resize_within_screen(self, 720, 600)
 
     def explain(self, topic: str, commands: Iterable[Command]) -> None:
         def keys(command: Command) -> str:

@@ -64,10 +64,9 @@ class Inspector(QWidget):
         self._tell_story()
         self._list_suspects(shown.trace if shown else None)
         labels, theme = shown.trace.split.dataset.classes if shown else (), self._stage.canvas.theme
+        colours = {label: qt_colour(theme.colour(code)) for code, label in enumerate(labels)}
         for table in self.history, self.suspects:
-            table.colour_classes(
-                {each: qt_colour(theme.colour(k)) for k, each in enumerate(labels)}
-            )
+            table.colour_classes(colours)
 
     def _begin_story(self, subject: tuple[Trace, int] | None, is_final: bool) -> None:
         self._subject, self._story = subject, None

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QFont, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -46,6 +46,10 @@ def button(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
     widget = described(QPushButton(text), text.rstrip("…"), tip)
     widget.clicked.connect(lambda: action())
     return widget
+
+
+def resize_within_screen(window: QWidget, width: int, height: int) -> None:
+    window.resize(QSize(width, height).boundedTo(window.screen().availableSize() * 0.92))
 
 
 def in_a_row(*widgets: QWidget, stretch: QWidget | None = None) -> QWidget:

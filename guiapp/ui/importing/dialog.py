@@ -4,7 +4,7 @@ import re
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -25,7 +25,7 @@ from guiapp.ui.importing.options import OptionsBar
 from guiapp.ui.importing.preview import Preview
 from guiapp.ui.importing.review import Loaded, Origin, Roles, Unreadable, Verdict, judge, load
 from guiapp.ui.jobs import Lane
-from guiapp.ui.widgets import Activity, button, described, plain_label
+from guiapp.ui.widgets import Activity, button, described, plain_label, resize_within_screen
 
 _ROLE_TIPS = {
     Role.FEATURE: "Learn from the selected columns. Text becomes a 0/1 feature for each value.",
@@ -152,7 +152,7 @@ class ImportDialog(QDialog):
             self.setWindowTitle(f"Import {name}")
         self.import_button.setDefault(True)
         self.preview.setFocus()
-        self.resize(QSize(1000, 620).boundedTo(self.screen().availableSize() * 0.92))
+        resize_within_screen(self, 1000, 620)
 
     def _connect(self) -> None:
         self._lane.progressed.connect(self._activity.advance)
