@@ -24,7 +24,7 @@ def test_pruning_captions_hold_the_real_numbers():
 @pytest.mark.parametrize(
     ("data", "settings", "words"),
     [
-        ("iris", {}, "), or the box"),
+        ("iris", {}, "Try a lower sigma (the first row goes at 2.2), or the box"),
         ("digits", {"rule": "box"}, "trims the class"),
         ("iris", {"optimize": False}, "Pruning is off"),
         (one_class([0, 2]), {"sigma": 0.9}, "would empty class a and class b"),

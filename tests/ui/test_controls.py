@@ -147,7 +147,7 @@ def test_text_size_and_theme_reach_widgets_and_plots_and_are_remembered(launch):
     app.bench.appearance.choose_scheme("dark")
     app.destroy()
     again = launch().settle()
-    assert again.canvas.theme.paper == DARK.paper
+    assert again.canvas.theme.placing(()) == DARK
     assert again.picture()[0, 0, :3].max() < 50
     assert again.shell.palette().window().color().lightness() < 60
 

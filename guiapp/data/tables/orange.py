@@ -7,7 +7,7 @@ from guiapp.data.tables.table import Role
 
 _TYPE = re.compile(r"|[cdst]|continuous|discrete|string|text|time")
 _FLAG = re.compile(r"[cmiw]|class|meta|ignore|weight|\S+=\S*")
-_PREFIX = re.compile(r"(?:([cmi]|S)[CDST]?|[CDT])#(\S.*)")
+_PREFIX = re.compile(r"(?:([cmi]|S(?=#))[CDST]?|[CDT])#(\S.*)")
 _ROLES = {"c": Role.CLASS, "m": Role.LABEL, "i": Role.IGNORED, "w": Role.IGNORED, "S": Role.LABEL}
 
 

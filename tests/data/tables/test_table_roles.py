@@ -162,6 +162,10 @@ def test_declared_strings_are_no_features_in_any_legal_spelling(text):
     assert (dataset.X.tolist(), dataset.y.tolist()) == ([[1.5], [2.5], [3.5]], [0, 1, 0])
 
 
+def test_a_name_that_only_resembles_a_prefix_is_kept():
+    assert dataset_of("SS#1,class\n1.5,a\n2.5,b\n").features == ("SS#1",)
+
+
 def test_numbers_in_everyday_dress():
     cells = ["$1,200.50", "5%", "(3)", "4-", "−2", "1 000", "007.5"]
     text = "x\tclass\n" + "".join(f"{cell}\t{'ab'[i % 2]}\n" for i, cell in enumerate(cells))
