@@ -57,7 +57,7 @@ def run_bagging(_: Source, split: Split, settings: BagSettings, report: Report) 
     for member, (tree, leaves) in enumerate(recorder.fit()):
         counts = model.sample_counts(member)
         # The rows that it drew get a blank ballot.
-        ballots = np.vstack([model.ballots(member), np.zeros(split.class_count)])
+        ballots = np.vstack([model.node_votes(member), np.zeros(split.class_count)])
         out_of_bag.add(ballots, np.where(counts, len(ballots) - 1, leaves[split.train]))
         covered |= counts == 0
         recorder.record(
@@ -67,7 +67,7 @@ def run_bagging(_: Source, split: Split, settings: BagSettings, report: Report) 
             oob_accuracy=share((out_of_bag.winners() == y)[covered]),
             oob_rows=int(np.count_nonzero(covered)),
             drawn_rows=int(np.count_nonzero(counts)),
-            member_accuracy=share(tree.verdicts[leaves[split.scored]] == split.y[split.scored]),
+            member_accuracy=share(tree.predictions[leaves[split.scored]] == split.y[split.scored]),
         )
         report(Progress(recorder.fraction, trace(Suspects("Listed when all members are fitted."))))
 

@@ -73,13 +73,13 @@ def run_ensemble(
         if (size := size + size_of(tree)) > MAX_TREE_BYTES:
             raise InputError(TOO_BIG)
         leaves = tree.leaves_of(recoded)
-        tally.add(model.ballots(member), leaves)
+        tally.add(model.node_votes(member), leaves)
         right = tally.winners() == y
         test[member:] = share(right[scored])
         if train_too:
             train[member:] = share(right[split.train])
         if voters:
-            voters.add(tree.verdicts.take(leaves[scored]) != y[scored])
+            voters.add(tree.predictions.take(leaves[scored]) != y[scored])
     voting = voters.summary() if voters else None
     return Run(key, f"{title}, {member_name(model)}", test, watch.seconds, train, voting)
 

@@ -107,7 +107,7 @@ class Recorder:
 
     def record(self, leaves: Ints, rows: Ints, weights: Floats, **figures: float) -> None:
         split, member = self.split, len(self.rounds)
-        tree, ballots = self.model.estimators_[member], self.model.ballots(member)
+        tree, ballots = self.model.estimators_[member], self.model.node_votes(member)
         self._tally.add(ballots, leaves)
         # Each member counts for as much as its vote.
         self._importances += tree.importances(len(self._importances)) * ballots[0].sum()
@@ -127,7 +127,7 @@ class Recorder:
                 verdicts[self._marked].astype(np.uint8),
                 rows,
                 weights,
-                tree.verdicts[leaves[rows]].astype(np.uint8),
+                tree.predictions[leaves[rows]].astype(np.uint8),
                 Patches.of(tree, self.model.recoder_, ballots) if split.X.shape[1] <= 2 else None,
             )
         )

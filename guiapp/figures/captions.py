@@ -148,7 +148,7 @@ def _member(trace: EnsembleTrace, step: int) -> str:
         return "finds no split"
     feature, test = condition(tree, 0, trace.model.recoder_, trace.split)
     if tree.leaf_count == 2:
-        left, right = (_names(trace.split, [code]) for code in tree.verdicts[1:])
+        left, right = (_names(trace.split, [code]) for code in tree.predictions[1:])
         return f"splits at {brief(feature)} {test}" + f" ({left} on both sides)" * (left == right)
     return f"grows {leaves(tree.leaf_count)}, splitting first at {brief(feature)} {test}"
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
 from guiapp.data.dataset import Floats, Ints
-from guiapp.models.ensemble import MAX_SEED, TreeEnsemble, hard_ballots
+from guiapp.models.ensemble import MAX_SEED, TreeEnsemble, hard_votes
 from guiapp.models.growing import make_grower, seeded
 from guiapp.models.parallel import in_parallel
 from guiapp.models.tree import Tree
@@ -95,9 +95,9 @@ class TracedBagging(TreeEnsemble):
         self._check_member(m)
         return self._draw(self._seeds[m])
 
-    def ballots(self, member: int) -> Floats:
+    def node_votes(self, member: int) -> Floats:
         tree = self.estimators_[member]
-        return tree.shares if self.voting == "soft" else hard_ballots(tree)
+        return tree.shares if self.voting == "soft" else hard_votes(tree)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Each class's share of the votes, (rows, classes)."""

@@ -10,7 +10,7 @@ from sklearn.utils import check_random_state
 
 from guiapp.data.dataset import Bools, Floats
 from guiapp.errors import InputError
-from guiapp.models.ensemble import MAX_SEED, TreeEnsemble, hard_ballots
+from guiapp.models.ensemble import MAX_SEED, TreeEnsemble, hard_votes
 from guiapp.models.growing import make_grower
 
 _CHECKPOINTS = 16
@@ -127,8 +127,8 @@ class TracedAdaBoost(TreeEnsemble):
             weights.append(self._reweighted(weights[-1], wrong[[member]], member))
         return np.concatenate(weights)
 
-    def ballots(self, member: int) -> Floats:
-        return hard_ballots(self.estimators_[member]) * float(self.estimator_weights_[member])
+    def node_votes(self, member: int) -> Floats:
+        return hard_votes(self.estimators_[member]) * float(self.estimator_weights_[member])
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Scores as `AdaBoostClassifier` gives them: (rows,) with two classes."""

@@ -1,4 +1,4 @@
-"""What boosting and bagging share: trees that cast ballots, and the count of them."""
+"""What boosting and bagging share: trees that vote, and the count of their votes."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -24,17 +24,17 @@ class Tally:
     def __init__(self, class_count: int, rows: int) -> None:
         self.votes = np.zeros((class_count, rows))
 
-    def add(self, ballots: Floats, leaves: Ints) -> None:
-        """Gives each row the (nodes, classes) ballot of the leaf that it reached."""
-        self.votes += ballots.T.take(leaves, axis=1)
+    def add(self, node_votes: Floats, leaves: Ints) -> None:
+        """Gives each row the (nodes, classes) votes of the leaf that it reached."""
+        self.votes += node_votes.T.take(leaves, axis=1)
 
     def winners(self) -> Ints:
         return first_largest(self.votes)
 
 
-def hard_ballots(tree: Tree) -> Floats:
+def hard_votes(tree: Tree) -> Floats:
     """One whole vote from each node, for the class that it predicts."""
-    return _identity(tree.shares.shape[1]).take(tree.verdicts, axis=0)
+    return _identity(tree.shares.shape[1]).take(tree.predictions, axis=0)
 
 
 class TreeEnsemble(SteppedClassifier):
@@ -43,7 +43,7 @@ class TreeEnsemble(SteppedClassifier):
     n_estimators: int
     max_depth: int | None
 
-    def ballots(self, member: int) -> Floats:
+    def node_votes(self, member: int) -> Floats:
         """What each node of a member adds to each class's votes, (nodes, classes)."""
         raise NotImplementedError
 
@@ -61,7 +61,7 @@ class TreeEnsemble(SteppedClassifier):
         recoded = self.recoder_.transform(rows)
         tally = Tally(len(self.classes_), len(rows))
         for member, tree in enumerate(self.estimators_):
-            tally.add(self.ballots(member), tree.leaves_of(recoded))
+            tally.add(self.node_votes(member), tree.leaves_of(recoded))
             yield tally
 
     def _vote_shares(self, X: ArrayLike) -> Floats:

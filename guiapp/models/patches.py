@@ -14,9 +14,9 @@ class Patches(NamedTuple):
     votes: Floats  # (leaves, classes)
 
     @classmethod
-    def of(cls, tree: Tree, recoder: Recoder, ballots: Floats) -> "Patches":
+    def of(cls, tree: Tree, recoder: Recoder, node_votes: Floats) -> "Patches":
         leaves = slice(1, None) if tree.leaf_count == 2 else tree.left == LEAF
-        return cls(node_bounds(tree, recoder)[leaves], ballots[leaves])
+        return cls(node_bounds(tree, recoder)[leaves], node_votes[leaves])
 
 
 def node_bounds(tree: Tree, recoder: Recoder) -> Floats:

@@ -24,10 +24,10 @@ class Tree:
     native: Any = None  # scikit-learn's tree, which routes rows faster than NumPy can
 
     @cached_property
-    def verdicts(self) -> Ints:
+    def predictions(self) -> Ints:
         """The class that each node would predict."""
-        verdicts: Ints = self.shares.argmax(axis=1)
-        return verdicts
+        predictions: Ints = self.shares.argmax(axis=1)
+        return predictions
 
     @property
     def leaf_count(self) -> int:
@@ -49,9 +49,9 @@ class Tree:
 
     def gets_wrong(self, recoded: Floats, codes: Ints) -> Bools:
         if self.leaf_count != 2:
-            return np.array(self.verdicts.take(self.leaves_of(recoded)) != codes, bool)
+            return np.array(self.predictions.take(self.leaves_of(recoded)) != codes, bool)
         # Stumps are most of boosting's work, and bits are far quicker than indices.
-        (_, left, right), goes_right = self.verdicts.tolist(), self._goes_right(recoded)
+        (_, left, right), goes_right = self.predictions.tolist(), self._goes_right(recoded)
         wrong: Bools = (goes_right * codes.dtype.type(left ^ right)) != (codes ^ left)
         return wrong
 

@@ -44,7 +44,7 @@ class PruningPath:
         nodes, classes = tree.shares.shape
         cells = tree.leaves_of(self.recoder.transform(X)) * classes + codes
         counts = np.bincount(cells, minlength=nodes * classes).reshape(nodes, classes)
-        right = tree.sum_upwards(counts.astype(np.float64))[np.arange(nodes), tree.verdicts]
+        right = tree.sum_upwards(counts.astype(np.float64))[np.arange(nodes), tree.predictions]
         return self._sum_over_leaves(right, alphas) / len(codes)
 
     def _sum_over_leaves(self, values: Floats, alphas: Floats) -> Floats:

@@ -82,7 +82,7 @@ def test_sample_weights_follow_the_definition_in_every_round():
     weights, history = np.full(150, 1 / 150), []
     for member, tree in enumerate(model.estimators_):
         np.testing.assert_allclose(model.sample_weights(member), weights, rtol=1e-9)
-        wrong = tree.verdicts[tree.leaves_of(X.astype(np.float32))] != y
+        wrong = tree.predictions[tree.leaves_of(X.astype(np.float32))] != y
         history.append((weights[70], wrong[70]))
         weights = weights * np.exp(model.estimator_weights_[member] * wrong)
         weights = np.maximum(weights / weights.sum(), np.finfo(float).eps)

@@ -65,7 +65,7 @@ class Thumbnails(_Detail):
             edge = Stroke(theme.accent, 2.5) if current else Stroke(theme.rule, 1)
             pen.rectangle(box.edges, None, edge)
             colour, tree = theme.accent if current else theme.muted, self.trace.tree(member)
-            alone = len(set(tree.verdicts[tree.left == LEAF].tolist())) == 1
+            alone = len(set(tree.predictions[tree.left == LEAF].tolist())) == 1
             label, x = str(member) + ": one class" * alone, box.left + box.width / 2
             pen.text(x, card.bottom + line / 2, label, None, colour, 0.5, card.width)
 

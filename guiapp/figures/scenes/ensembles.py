@@ -163,7 +163,7 @@ class MemberMap(Map):
             return
         axis = self.plane.features.index(tree.feature[0])
         threshold = self.trace.model.recoder_.in_user_units(tree.feature, tree.threshold)[0]
-        for code, edge in zip(tree.verdicts[1:], (2 * axis + 1, 2 * axis), strict=True):
+        for code, edge in zip(tree.predictions[1:], (2 * axis + 1, 2 * axis), strict=True):
             edges = list(pen.frame.limits)
             edges[edge] = min(max(threshold, edges[2 * axis]), edges[2 * axis + 1])
             pen.rectangle(edges, pen.look.wash(self.theme.colour(code), FLAT))
