@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from guiapp.experiment.saved import save
+from guiapp.export.csv_text import csv_chunks
 from guiapp.export.gif import write_gif
 from guiapp.export.images import frame_path, render, write_frames, write_png
 from guiapp.export.job import Job
 from guiapp.export.options import FORMATS
 from guiapp.export.script import data_file, script_text, write_script
-from guiapp.export.tables import TABLES, csv_chunks, write_table
+from guiapp.export.tables import TABLES, write_table
 
 
 def _write_vector(format: str, job: Job, path: Path) -> None:
