@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import get_tags
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -29,7 +30,7 @@ class SteppedClassifier(ClassifierMixin, BaseEstimator):
 
     def _training_rows(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
         """Checks the input, sets `classes_`, and gives each label as an index into it."""
-        rows, labels = validate_data(self, X, y, dtype=np.float64)
+        rows, labels = validate_data(self, X, y, **self._input_checks())
         self.classes_ = np.unique(labels)
         if labels.dtype.kind not in "iub":
             kind = type_of_target(self.classes_[[0, -1]] if labels.dtype == object else labels)
@@ -39,8 +40,12 @@ class SteppedClassifier(ClassifierMixin, BaseEstimator):
 
     def _new_rows(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        rows: Floats = validate_data(self, X, dtype=np.float64, reset=False)
+        rows: Floats = validate_data(self, X, reset=False, **self._input_checks())
         return rows
+
+    def _input_checks(self) -> dict[str, Any]:
+        takes_gaps = get_tags(self).input_tags.allow_nan
+        return {"dtype": np.float64, "ensure_all_finite": "allow-nan" if takes_gaps else True}
 
     def _require(self, name: str, holds: bool, wanted: str) -> None:
         if not holds:

@@ -18,6 +18,8 @@ from guiapp import OptimizedNearestCentroid, TracedAdaBoost, TracedBagging
         OptimizedNearestCentroid(),
         OptimizedNearestCentroid(rule="box", metric="manhattan"),
         OptimizedNearestCentroid(rule="ellipse"),
+        OptimizedNearestCentroid(whiten=True),
+        OptimizedNearestCentroid(rule="ellipse", metric="manhattan", whiten=True),
         TracedAdaBoost(5),
         TracedAdaBoost(5, max_depth=2),
         TracedBagging(9, max_depth=1),
