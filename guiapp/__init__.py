@@ -8,15 +8,23 @@ if TYPE_CHECKING:
     from guiapp.models.bagging import TracedBagging
     from guiapp.models.boosting import TracedAdaBoost
     from guiapp.models.centroid import OptimizedNearestCentroid
+    from guiapp.models.gradient import TracedGradientBoosting
 
 __version__ = "1.0.0"
-__all__ = ["OptimizedNearestCentroid", "TracedAdaBoost", "TracedBagging", "load"]
+__all__ = [
+    "OptimizedNearestCentroid",
+    "TracedAdaBoost",
+    "TracedBagging",
+    "TracedGradientBoosting",
+    "load",
+]
 
 # Imported on first use, so that the window and --help do not wait for scikit-learn.
 _MODULES = {
     "OptimizedNearestCentroid": "guiapp.models.centroid",
     "TracedAdaBoost": "guiapp.models.boosting",
     "TracedBagging": "guiapp.models.bagging",
+    "TracedGradientBoosting": "guiapp.models.gradient",
     "load": "guiapp.experiment.opening",
 }
 

@@ -51,7 +51,7 @@ class EnsembleTrace(Trace):
         return member_name(self.model)
 
     def tree(self, step: int) -> Tree:
-        return self.model.estimators_[step - 1]
+        return self.model.tree_votes(step - 1)[0].tree
 
     @cached_property
     def figures(self) -> dict[str, Floats]:

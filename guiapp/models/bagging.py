@@ -1,15 +1,17 @@
-"""Bagging and random forests: one bootstrap loop."""
+"""Bagging, random forests and extra trees: one bootstrap loop."""
 
 from collections.abc import Iterator
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
 
 from guiapp.data.dataset import Floats, Ints
-from guiapp.models.ensemble import MAX_SEED, TreeEnsemble, hard_votes
-from guiapp.models.growing import make_grower, seeded
+from guiapp.models.ensemble import MAX_SEED, ClassWeight, TreeEnsemble, TreeVotes, hard_votes
+from guiapp.models.growing import SPLITTERS, make_grower, seeded
 from guiapp.models.parallel import in_parallel
 from guiapp.models.tree import Tree
 
@@ -26,8 +28,11 @@ class TracedBagging(TreeEnsemble):
     max_depth : of each tree; 1 is a stump, and None a full tree.
     max_features : how many features each split may choose from: a count, a share, "sqrt" or
         "log2". Any of these makes a random forest; None is plain bagging.
+    splitter : "best" searches every threshold; "random" draws one for each feature (extra trees).
     ccp_alpha : prunes each tree by cost complexity.
     voting : "soft" averages the leaves' class shares; "hard" counts predicted labels.
+    class_weight : "balanced", or a weight for each label. It multiplies `sample_weight`, and rows
+        are drawn in proportion to the product.
     random_state : seeds the draws and the trees, just as in `RandomForestClassifier`.
     n_jobs : threads, as joblib counts them. The result does not depend on it.
 
@@ -36,35 +41,48 @@ class TracedBagging(TreeEnsemble):
     estimators_ : the trees.
     """
 
+    estimators_: list[Tree]
+
     def __init__(
         self,
         n_estimators: int = 100,
         *,
         max_depth: int | None = None,
         max_features: int | float | str | None = None,
+        splitter: str = "best",
         ccp_alpha: float = 0.0,
         voting: str = "soft",
+        class_weight: ClassWeight = None,
         random_state: int | np.random.RandomState | None = None,
         n_jobs: int | None = -1,
     ) -> None:
         self.n_estimators = n_estimators
         self.max_depth = max_depth
         self.max_features = max_features
+        self.splitter = splitter
         self.ccp_alpha = ccp_alpha
         self.voting = voting
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def iter_fit(self, X: ArrayLike, y: ArrayLike) -> Iterator[Tree]:
+    def iter_fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Iterator[Tree]:
         """Fits member by member, and yields each."""
-        recoded, codes = self._start(X, y)
+        recoded, codes, weights = self._start(X, y, sample_weight)
+        self._require("splitter", self.splitter in SPLITTERS, "best or random")
         self._require("voting", self.voting in ("soft", "hard"), "soft or hard")
         self._require("ccp_alpha", self.ccp_alpha >= 0, "at least 0")
         self._row_count = len(codes)
+        self._chances = None if weights is None else weights / weights.sum()
+        self._training: tuple[Floats, Ints] | None = recoded, codes
         self._seeds = check_random_state(self.random_state).randint(
             MAX_SEED, size=self.n_estimators
         )
-        grow = make_grower(recoded, codes, self.max_depth, self._feature_count(), self.ccp_alpha)
+        grow = make_grower(
+            recoded, codes, self.max_depth, self._feature_count(), self.ccp_alpha, self.splitter
+        )
 
         def fit_member(seed: int) -> Tree:
             return grow(self._draw(seed).astype(np.float64), seed)
@@ -88,7 +106,7 @@ class TracedBagging(TreeEnsemble):
 
     def _draw(self, seed: int) -> Ints:
         rows = self._row_count
-        return np.bincount(seeded(seed).randint(0, rows, rows), minlength=rows)
+        return np.bincount(seeded(seed).choice(rows, rows, p=self._chances), minlength=rows)
 
     def sample_counts(self, m: int) -> Ints:
         """How often each training row was drawn for member `m` (from 0); 0 is out of bag."""
@@ -99,6 +117,29 @@ class TracedBagging(TreeEnsemble):
         tree = self.estimators_[member]
         return tree.shares if self.voting == "soft" else hard_votes(tree)
 
-    def predict_proba(self, X: ArrayLike) -> Floats:
-        """Each class's share of the votes, (rows, classes)."""
-        return self._vote_shares(X)
+    def tree_votes(self, member: int) -> list[TreeVotes]:
+        return [TreeVotes(self.estimators_[member], self.node_votes(member))]
+
+    def member_importances(self, member: int) -> Floats:
+        return self.estimators_[member].importances(self.n_features_in_)
+
+    @property
+    def oob_score_(self) -> float:
+        """The accuracy of the out-of-bag votes, on the rows that have any; NaN if none has."""
+        check_is_fitted(self)
+        if self._training is None:
+            return float(self._pickled_oob_score)
+        recoded, codes = self._training
+        tally = self.start_tally(len(codes))
+        for member, tree in enumerate(self.estimators_):
+            unseen = np.flatnonzero(self.sample_counts(member) == 0)
+            tally.votes[:, unseen] += self.node_votes(member)[tree.leaves_of(recoded)[unseen]].T
+        right = (tally.winners() == codes)[tally.votes.any(axis=0)]
+        return float(right.mean()) if len(right) else np.nan
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The training rows are kept only for `oob_score_`, so a pickle has that in their place."""
+        state = dict(super().__getstate__())
+        if "_training" in state:
+            state.update(_training=None, _pickled_oob_score=self.oob_score_)
+        return state

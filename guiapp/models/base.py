@@ -1,4 +1,4 @@
-"""What the three classifiers share: scikit-learn's conventions, and fitting step by step."""
+"""What the classifiers share: scikit-learn's conventions, and fitting step by step."""
 
 from collections.abc import Iterator
 from numbers import Integral, Real

@@ -10,8 +10,9 @@ from sklearn.utils import check_random_state
 
 from guiapp.data.dataset import Bools, Floats
 from guiapp.errors import InputError
-from guiapp.models.ensemble import MAX_SEED, TreeEnsemble, hard_votes
+from guiapp.models.ensemble import MAX_SEED, ClassWeight, TreeEnsemble, TreeVotes, hard_votes
 from guiapp.models.growing import make_grower
+from guiapp.models.tree import Tree
 
 _CHECKPOINTS = 16
 _LEAST_WEIGHT = np.finfo(np.float64).eps
@@ -31,6 +32,7 @@ class TracedAdaBoost(TreeEnsemble):
     n_estimators : the most rounds; boosting can stop sooner.
     max_depth : of each tree; 1 is a stump, and None a full tree.
     learning_rate : multiplies each round's alpha.
+    class_weight : "balanced", or a weight for each label. It multiplies `sample_weight`.
     random_state : breaks ties between splits in trees deeper than stumps.
 
     Attributes
@@ -40,23 +42,30 @@ class TracedAdaBoost(TreeEnsemble):
     stopped_ : why boosting ended early, or None.
     """
 
+    estimators_: list[Tree]
+
     def __init__(
         self,
         n_estimators: int = 100,
         *,
         max_depth: int | None = 1,
         learning_rate: float = 1.0,
+        class_weight: ClassWeight = None,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.n_estimators = n_estimators
         self.max_depth = max_depth
         self.learning_rate = learning_rate
+        self.class_weight = class_weight
         self.random_state = random_state
 
-    def iter_fit(self, X: ArrayLike, y: ArrayLike) -> Iterator[Floats]:
+    def iter_fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Iterator[Floats]:
         """Fits round by round, and yields the weights that each new member was fitted to."""
         self._require_positive("learning_rate")
-        self._recoded, self._codes = recoded, codes = self._start(X, y)
+        recoded, codes, given = self._start(X, y, sample_weight)
+        self._recoded, self._codes = recoded, codes
         class_count = len(self.classes_)
         grow = make_grower(recoded, codes, self.max_depth)
         seeds = check_random_state(self.random_state).randint(MAX_SEED, size=self.n_estimators)
@@ -67,6 +76,8 @@ class TracedAdaBoost(TreeEnsemble):
         self.stopped_: str | None = None
 
         weights: Floats = np.full(len(codes), 1 / len(codes))
+        if given is not None:
+            weights = _floored(given / given.sum(), given)
         for member, seed in enumerate(seeds):
             tree = grow(weights, seed)
             wrong = tree.gets_wrong(recoded, codes)
@@ -108,8 +119,7 @@ class TracedAdaBoost(TreeEnsemble):
         factors = np.array([exp(-self.estimator_weights_[member]), 1]) / self._divisors[member]
         grown: Floats = factors.take(wrong.view(np.uint8))
         grown *= weights
-        grown[grown < _LEAST_WEIGHT] = _LEAST_WEIGHT
-        return grown
+        return _floored(grown, weights)
 
     def sample_weights(self, m: int) -> Floats:
         """The weights, (rows,), that member `m` (from 0) was fitted to."""
@@ -130,16 +140,29 @@ class TracedAdaBoost(TreeEnsemble):
     def node_votes(self, member: int) -> Floats:
         return hard_votes(self.estimators_[member]) * float(self.estimator_weights_[member])
 
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """Scores as `AdaBoostClassifier` gives them: (rows,) with two classes."""
-        scores = self._scores(X)
-        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+    def tree_votes(self, member: int) -> list[TreeVotes]:
+        return [TreeVotes(self.estimators_[member], self.node_votes(member))]
 
-    def predict_proba(self, X: ArrayLike) -> Floats:
-        """(rows, classes), as `AdaBoostClassifier` gives them."""
-        probabilities: Floats = softmax(self._scores(X) / max(len(self.classes_) - 1, 1), axis=1)
+    def member_importances(self, member: int) -> Floats:
+        alpha = float(self.estimator_weights_[member])
+        return self.estimators_[member].importances(self.n_features_in_) * alpha
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """As `AdaBoostClassifier` gives it: (rows, classes), or (rows,) with two classes."""
+        decisions = self._decisions(self._final_tally(X).votes)
+        return decisions[1] - decisions[0] if len(decisions) == 2 else decisions.T
+
+    def probabilities(self, scores: Floats) -> Floats:
+        probabilities: Floats = softmax(self._decisions(scores) / max(len(scores) - 1, 1), axis=0)
         return probabilities
 
-    def _scores(self, X: ArrayLike) -> Floats:
-        shares = self._vote_shares(X)
-        return shares - (1 - shares) / max(len(self.classes_) - 1, 1)
+    def _decisions(self, scores: Floats) -> Floats:
+        shares = self.shares(scores)
+        return shares - (1 - shares) / max(len(scores) - 1, 1)
+
+
+def _floored(weights: Floats, before: Floats) -> Floats:
+    """Keeps weights from vanishing, in place. A row that had none `before` stays out."""
+    if weights.min() < _LEAST_WEIGHT:
+        weights[(weights < _LEAST_WEIGHT) & (before > 0)] = _LEAST_WEIGHT
+    return weights

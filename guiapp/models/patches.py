@@ -18,6 +18,11 @@ class Patches(NamedTuple):
         leaves = slice(1, None) if tree.leaf_count == 2 else tree.left == LEAF
         return cls(node_bounds(tree, recoder)[leaves], node_votes[leaves])
 
+    @classmethod
+    def joined(cls, parts: list["Patches"]) -> "Patches":
+        bounds = np.concatenate([part.bounds for part in parts])
+        return cls(bounds, np.concatenate([part.votes for part in parts]))
+
 
 def node_bounds(tree: Tree, recoder: Recoder) -> Floats:
     thresholds = recoder.in_user_units(tree.feature, tree.threshold)

@@ -1,4 +1,4 @@
-"""A fitted decision tree as plain arrays, whether it is our stump or one of scikit-learn's."""
+"""A fitted decision tree as plain arrays, whichever grower made it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,9 +19,14 @@ class Tree:
     threshold: Floats
     left: Ints  # LEAF at a leaf
     right: Ints
-    shares: Floats  # (nodes, classes), each row summing to 1
-    weight: Floats  # of the training rows that reach each node
+    means: Floats  # (nodes, targets), of the training rows that reach each node
+    weight: Floats  # of those rows
     native: Any = None  # scikit-learn's tree, which routes rows faster than NumPy can
+
+    @property
+    def shares(self) -> Floats:
+        """(nodes, classes). A class's target is 1 or 0, so its mean is its share."""
+        return self.means
 
     @cached_property
     def predictions(self) -> Ints:
@@ -70,12 +75,30 @@ class Tree:
             values[nodes] = values[self.left[nodes]] + values[self.right[nodes]]
         return values
 
-    def importances(self, feature_count: int) -> Floats:
-        """Each feature's share of the fall in Gini impurity; zeros if there is none."""
-        if self.leaf_count == 2 and self.shares[1, 0] != self.shares[2, 0]:
-            return np.bincount(self.feature[:1], minlength=feature_count).astype(np.float64)
-        cost = self.weight * (1 - np.einsum("ij,ij->i", self.shares, self.shares))
+    def mean_upwards(self, values: Floats) -> Floats:
+        """Each node's mean, over its training rows, of its leaves' (nodes, columns) values."""
+        weight = self.weight[:, None]
+        return self.sum_upwards(values * weight) / np.where(weight, weight, 1)
+
+    def path_to(self, node: int) -> Ints:
+        """The nodes from the root down to this one."""
+        path = [0]
+        while (here := path[-1]) != node:
+            path.append(self.right[here] if node >= self.right[here] else self.left[here])
+        return np.array(path)
+
+    def impurity_falls(self, feature_count: int) -> Floats:
+        """How far each feature's splits lower the Gini impurity, or the mean squared error."""
         splits = np.flatnonzero(self.left != LEAF)
-        fall = cost[splits] - cost[self.left[splits]] - cost[self.right[splits]]
-        totals = np.bincount(self.feature[splits], fall.clip(0), feature_count)
-        return totals / (totals.sum() or 1)
+        left, right, weight = self.left[splits], self.right[splits], self.weight
+        gaps = self.means[left] - self.means[right]
+        sizes = weight[left] / weight[0] * weight[right] / weight[splits]
+        falls = sizes * np.einsum("ij,ij->i", gaps, gaps)
+        return np.bincount(self.feature[splits], falls, feature_count).astype(np.float64)
+
+    def importances(self, feature_count: int) -> Floats:
+        """Each feature's share of the fall in impurity; zeros if there is none."""
+        if self.leaf_count == 2 and self.means[1, 0] != self.means[2, 0]:
+            return np.bincount(self.feature[:1], minlength=feature_count).astype(np.float64)
+        falls = self.impurity_falls(feature_count)
+        return falls / (falls.sum() or 1)

@@ -5,6 +5,7 @@ import heapq
 import numpy as np
 
 from guiapp.data.dataset import Floats, Ints
+from guiapp.models.explanation import Explanation, explain_path
 from guiapp.models.growing import TreeGrower
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree import LEAF, Tree
@@ -13,12 +14,13 @@ from guiapp.models.tree import LEAF, Tree
 class PruningPath:
     """A full tree, and the range of alphas over which each of its nodes is a leaf.
 
-    The tree at an alpha equals `DecisionTreeClassifier(ccp_alpha=alpha)` with the same seed.
+    The tree at an alpha equals `DecisionTreeClassifier(ccp_alpha=alpha)` with the same seed
+    and row weights.
     """
 
-    def __init__(self, X: Floats, codes: Ints, seed: int) -> None:
+    def __init__(self, X: Floats, codes: Ints, seed: int, weights: Floats | None = None) -> None:
         self.recoder = Recoder().fit(X)
-        self.tree = tree = TreeGrower(self.recoder.transform(X), codes).grow(None, seed)
+        self.tree = tree = TreeGrower(self.recoder.transform(X), codes).grow(weights, seed)
         self.leaf_from, weakest = _weakest_links(tree)
         self.alphas: Floats = np.unique(np.clip([0, *weakest], 0, None))
         self.leaf_until = np.full(len(tree.left), np.inf)
@@ -35,17 +37,25 @@ class PruningPath:
         leaves = self.leaves(alpha)
         return leaves[np.searchsorted(leaves, full_leaves, "right") - 1]
 
+    def explain(self, row: Floats, alpha: float) -> Explanation:
+        """What each feature adds to one row's class shares, in the tree at this alpha."""
+        full_leaves = self.tree.leaves_of(self.recoder.transform(row[None]))
+        leaf = int(self.prune_leaves(full_leaves, alpha)[0])
+        return explain_path(self.tree, self.tree.shares, leaf, len(row))
+
     def leaf_counts(self, alphas: Floats) -> Ints:
         return self._sum_over_leaves(np.ones(len(self.leaf_from)), alphas).astype(np.intp)
 
-    def accuracies(self, X: Floats, codes: Ints, alphas: Floats) -> Floats:
-        """The accuracy on these rows at each of the rising `alphas`."""
+    def accuracies(
+        self, X: Floats, codes: Ints, alphas: Floats, weights: Floats | None = None
+    ) -> Floats:
+        """The accuracy on these rows, weighted or not, at each of the rising `alphas`."""
         tree = self.tree
         nodes, classes = tree.shares.shape
         cells = tree.leaves_of(self.recoder.transform(X)) * classes + codes
-        counts = np.bincount(cells, minlength=nodes * classes).reshape(nodes, classes)
+        counts = np.bincount(cells, weights, nodes * classes).reshape(nodes, classes)
         right = tree.sum_upwards(counts.astype(np.float64))[np.arange(nodes), tree.predictions]
-        return self._sum_over_leaves(right, alphas) / len(codes)
+        return self._sum_over_leaves(right, alphas) / float(counts.sum())
 
     def _sum_over_leaves(self, values: Floats, alphas: Floats) -> Floats:
         first = np.searchsorted(alphas, np.minimum(self.leaf_from, self.leaf_until))

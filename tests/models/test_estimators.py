@@ -10,7 +10,19 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from guiapp import OptimizedNearestCentroid, TracedAdaBoost, TracedBagging
+from guiapp import OptimizedNearestCentroid, TracedAdaBoost, TracedBagging, TracedGradientBoosting
+
+
+def checks_that_scikit_learns_own_would_fail(estimator):
+    """The ensembles equal scikit-learn's under the same row weights, here as elsewhere."""
+    failing = {}
+    if isinstance(estimator, TracedBagging | TracedGradientBoosting):
+        reason = "Repeating a row changes the draws and the ties"
+        failing["check_sample_weight_equivalence_on_dense_data"] = reason
+    if isinstance(estimator, TracedAdaBoost | TracedGradientBoosting):
+        reason = "Boosting goes on to fit even the lightest rows"
+        failing["check_class_weight_classifiers"] = reason
+    return failing
 
 
 @parametrize_with_checks(
@@ -24,7 +36,11 @@ from guiapp import OptimizedNearestCentroid, TracedAdaBoost, TracedBagging
         TracedAdaBoost(5, max_depth=2),
         TracedBagging(9, max_depth=1),
         TracedBagging(5, max_features="sqrt", voting="hard"),
-    ]
+        TracedBagging(5, splitter="random"),
+        TracedGradientBoosting(10),
+        TracedGradientBoosting(10, max_depth=1, subsample=0.7, learning_rate=0.5),
+    ],
+    expected_failed_checks=checks_that_scikit_learns_own_would_fail,
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
@@ -36,6 +52,7 @@ def test_scikit_learn_checks(estimator, check):
         (OptimizedNearestCentroid(), {"sigma": [2, 3]}),
         (TracedAdaBoost(10), {"learning_rate": [0.5, 1]}),
         (TracedBagging(10, random_state=0), {"max_depth": [1, 3]}),
+        (TracedGradientBoosting(10), {"subsample": [0.5, 1]}),
     ],
 )
 def test_grid_search_in_a_pipeline_with_a_frame_and_text_labels(model, grid):
@@ -62,6 +79,12 @@ def test_grid_search_in_a_pipeline_with_a_frame_and_text_labels(model, grid):
         TracedBagging(voting="loud"),
         TracedBagging(max_features=5),
         TracedBagging(ccp_alpha=-1),
+        TracedBagging(splitter="worst"),
+        TracedBagging(class_weight="even"),
+        TracedAdaBoost(class_weight={0: -1}),
+        TracedGradientBoosting(subsample=1.5),
+        TracedGradientBoosting(subsample=0),
+        TracedGradientBoosting(learning_rate=0),
     ],
 )
 def test_a_bad_parameter_is_named(model):

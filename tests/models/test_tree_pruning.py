@@ -1,15 +1,22 @@
+from itertools import pairwise
+
 import numpy as np
 from hypothesis import given, settings
-from sklearn.datasets import make_hastie_10_2
+from sklearn.datasets import load_wine, make_hastie_10_2
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.class_weight import compute_sample_weight
 
 from guiapp.models.tree_pruning import PruningPath, within_one_standard_error
 from tests.strategies import tables
 
 
-def check_whole_path(X, y, new, answers):
-    path = PruningPath(X, y, 7)
-    theirs = DecisionTreeClassifier(random_state=7).cost_complexity_pruning_path(X, y).ccp_alphas
+def check_whole_path(X, y, new, answers, weights=None):
+    path = PruningPath(X, y, 7, weights)
+    theirs = (
+        DecisionTreeClassifier(random_state=7)
+        .cost_complexity_pruning_path(X, y, weights)
+        .ccp_alphas
+    )
     np.testing.assert_array_equal(path.alphas, np.unique(theirs.clip(0)))
     alphas = np.unique(np.append(path.alphas, path.alphas[1::3] * 0.999))
     full_leaves = path.tree.leaves_of(path.recoder.transform(new))
@@ -17,7 +24,7 @@ def check_whole_path(X, y, new, answers):
         alphas, path.leaf_counts(alphas), path.accuracies(new, answers, alphas), strict=True
     )
     for alpha, leaves, accuracy in figures:
-        expected = DecisionTreeClassifier(ccp_alpha=alpha, random_state=7).fit(X, y)
+        expected = DecisionTreeClassifier(ccp_alpha=alpha, random_state=7).fit(X, y, weights)
         assert leaves == len(path.leaves(alpha)) == expected.get_n_leaves()
         assert accuracy == expected.score(new, answers)
         shares = path.tree.shares[path.prune_leaves(full_leaves, alpha)]
@@ -35,6 +42,30 @@ def test_pruned_trees_equal_scikit_learns_along_the_whole_hastie_path():
 def test_and_on_any_table(table):
     X, y = table
     check_whole_path(X, y, X[::-1] * 0.9, y)
+
+
+@settings(max_examples=15)
+@given(tables(most_rows=60))
+def test_and_with_balanced_weights(table):
+    X, y = table
+    check_whole_path(X, y, X[::-1] * 0.9, y, compute_sample_weight("balanced", y))
+
+
+def test_weighted_accuracy_and_explanations_at_every_alpha():
+    X, y = load_wine(return_X_y=True)
+    path, weights = PruningPath(X, y, 7), compute_sample_weight("balanced", y)
+    for alpha, accuracy in zip(
+        path.alphas, path.accuracies(X, y, path.alphas, weights), strict=True
+    ):
+        theirs = DecisionTreeClassifier(ccp_alpha=alpha, random_state=7).fit(X, y)
+        np.testing.assert_allclose(accuracy, theirs.score(X, y, weights))
+        nodes, shares = theirs.decision_path(X[[70]]).indices, theirs.tree_.value[:, 0]
+        expected = np.zeros((13, 3))
+        for parent, child in pairwise(nodes):
+            expected[theirs.tree_.feature[parent]] += shares[child] - shares[parent]
+        explanation = path.explain(X[70], alpha)
+        np.testing.assert_allclose(explanation.contributions, expected)
+        np.testing.assert_allclose(explanation.scores, theirs.predict_proba(X)[70], atol=1e-12)
 
 
 def test_an_alpha_that_rounds_below_zero_is_clipped():
