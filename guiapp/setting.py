@@ -24,6 +24,7 @@ class Spec:
     slider: tuple[float, float] | None = None
     usual: tuple[float, ...] = ()  # the numbers offered in a list beside the words
     switch: bool = False  # on or off, though its default is None
+    seldom: bool = False  # the window folds it away under "More" while it has its default
 
     @property
     def is_switch(self) -> bool:

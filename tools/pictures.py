@@ -29,7 +29,7 @@ def screenshots():
     shell.show()
     for name, values in SHOTS.items():
         bench.documents.start(values)
-        while bench.session.busy:
+        while bench.session.fitter.busy:
             app.processEvents()
         app.processEvents()
         shell.grab().save(os.fspath(FOLDER / f"{name}.png"))

@@ -36,7 +36,7 @@ def run_window(values: dict[str, Any]) -> int:
 
     favour_the_window()
     workbench = Workbench(shell)
-    sys.excepthook = lambda _kind, error, _traceback: workbench.banner.report(error)
+    sys.excepthook = lambda _kind, error, _traceback: workbench.messages.report(error)
     workbench.documents.start(values)
     status = _run_until_closed(app) if shell.isVisible() else 0
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from guiapp.figures.theme import DARK, LIGHT, Colour, Theme, blend
+from guiapp.ui.session import Session
 from guiapp.ui.shell import remembered
 
 SCHEMES = ("system", "light", "dark")
@@ -15,13 +16,14 @@ _PRESENTING = 1.2
 class Appearance(QObject):
     changed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, session: Session) -> None:
         super().__init__(parent)
+        self._session = session
         stored = remembered()
         scheme, size = str(stored.value("scheme")), str(stored.value("text_size"))
         self.scheme = scheme if scheme in SCHEMES else "system"
         self._size = next((each for each in _SIZES if str(each) == size), 1.0)
-        self._presenting = False
+        session.presenting_changed.connect(self._apply)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
 
@@ -32,7 +34,7 @@ class Appearance(QObject):
 
     @property
     def figure_scale(self) -> float:
-        return self._size * (_PRESENTING if self._presenting else 1)
+        return self._size * (_PRESENTING if self._session.state.presenting else 1)
 
     def uses(self, scheme: str) -> bool:
         return scheme == self.scheme
@@ -47,10 +49,6 @@ class Appearance(QObject):
         index = min(max(_SIZES.index(self._size) + steps, 0), len(_SIZES) - 1)
         self._size = _SIZES[index] if steps else 1.0
         remembered().setValue("text_size", str(self._size))
-        self._apply()
-
-    def present(self, on: bool) -> None:
-        self._presenting = on
         self._apply()
 
     def _apply(self) -> None:

@@ -20,7 +20,7 @@ from guiapp.experiment.state import Experiment
 from guiapp.ui import file_dialogs
 from guiapp.ui.importing.dialog import ImportDialog
 from guiapp.ui.jobs import Lane, Work
-from guiapp.ui.painting import PaintBar
+from guiapp.ui.painting import Painter
 from guiapp.ui.session import Session
 from guiapp.ui.widgets import Activity
 
@@ -28,13 +28,12 @@ Then = Callable[[], object]
 
 
 class Documents(QObject):
-    opened = Signal()  # other data
     told = Signal(str)
     failed = Signal(object)
 
-    def __init__(self, window: QWidget, session: Session, paint: PaintBar) -> None:
+    def __init__(self, window: QWidget, session: Session, painter: Painter) -> None:
         super().__init__(window)
-        self._window, self._session, self._paint = window, session, paint
+        self._window, self._session, self._painter = window, session, painter
         self.path: Path | None = None  # where Save writes
         self._reading, self._writing = Lane(self), Lane(self)
         self.opening, self.saving = Activity(self._reading), Activity(self._writing)
@@ -43,6 +42,7 @@ class Documents(QObject):
         self._writing.finished.connect(lambda saved: self._on_saved(*saved))
         self._writing.failed.connect(self.failed)
         self._ask_instead: Then | None = None
+        self._if_unreadable = Experiment()  # what is shown if the first file cannot be
         self._after_saving: Then | None = None
 
     def start(self, values: dict[str, Any]) -> None:
@@ -55,7 +55,7 @@ class Documents(QObject):
         path = None if data in EXAMPLES else Path(data)
         self._read(lambda report: (open_data(data, reading, columns, report).asked(**values), path))
         if path and is_table(data):
-            self._session.experiment = Experiment().changed(**values)
+            self._if_unreadable = Experiment().changed(**values)
             given = {"options": reading, "columns": columns, "fill": values.get("fill", False)}
             self._ask_instead = partial(self._import, path, **given)
 
@@ -65,8 +65,8 @@ class Documents(QObject):
         self._reading.start(work)
 
     def _on_unreadable(self, error: Exception) -> None:
-        if not self._session.shown:
-            self._session.change()
+        if not self._session.picture and not self._session.experiment.picked:
+            self._session.open(self._if_unreadable)
         if self._ask_instead and isinstance(error, InputError):
             self._ask_instead()
         else:
@@ -77,12 +77,11 @@ class Documents(QObject):
         self.path = path if path and not is_table(str(path)) else None
         if path:
             file_dialogs.remember_file(path)
-        self.opened.emit()
         self._session.open(experiment)
         table, classes = experiment.source.origin, experiment.source.painted
         if isinstance(table, Table) and classes and table.frame.iloc[:, -1].nunique() < 2:
             # No model fits it yet, so only the painter can show it.
-            self._paint.begin(Sketch.of_table(table, classes))
+            self._painter.begin(Sketch.of_table(table, classes))
 
     def choose(self) -> None:
         if path := file_dialogs.choose_to_open(self._window):
@@ -138,13 +137,13 @@ class Documents(QObject):
 
     def paint_copy(self) -> None:
         """Brings the tools out or puts them away. They work on a copy, never on the user's file."""
-        if self._paint.sketch:
-            self._paint.set_active(not self._paint.active)
-        elif shown := self._session.shown_of_this_data:
-            source = shown.experiment.source
-            classes = source.colour_order(shown.plane.split.dataset)
+        if self._painter.painting:
+            self._painter.set_tools_out(not self._painter.tools_out)
+        elif picture := self._session.picture_of_this_data:
+            source = picture.experiment.source
+            classes = source.colour_order(picture.plane.split.dataset)
             try:
-                sketch = Sketch.copy_of(shown.plane, classes, source.file)
+                sketch = Sketch.copy_of(picture.plane, classes, source.file)
                 self._begin_painting(sketch, anew=not source.painted)
             except InputError as error:
                 self.failed.emit(InputError(f"{error} For a blank canvas, press Ctrl+N."))
@@ -153,12 +152,12 @@ class Documents(QObject):
         self.opening.cancel()
         if anew:
             self.path = None
-            self._session.experiment = self._session.experiment.changed(test_size=None)
-        self.opened.emit()
-        self._paint.begin(sketch)
+            self._painter.begin(sketch, test_size=None)
+        else:
+            self._painter.begin(sketch)
 
     def save(self, *, ask: bool = False, then: Then | None = None) -> None:
-        experiment = self._session.snapshot()
+        experiment = self._session.experiment_to_save()
         path = None if ask else self.path
         name = Path(experiment.source.origin.name).stem
         if not (path := path or file_dialogs.choose_to_write(self._window, "Save", name, SUFFIX)):
@@ -175,7 +174,7 @@ class Documents(QObject):
 
     def _on_saved(self, path: Path, experiment: Experiment) -> None:
         self.path = path
-        self._paint.mark_saved(experiment.picked)
+        self._painter.mark_saved(experiment.picked)
         file_dialogs.remember_file(path)
         self.told.emit(f"Saved {path}.")
         if self._after_saving:
@@ -190,7 +189,8 @@ class Documents(QObject):
         if self._writing.busy:
             self._after_saving = later
             return False
-        if not self._paint.unsaved:
+        painting = self._session.state.painting
+        if not (painting and painting.unsaved):
             return True
         button = QMessageBox.StandardButton
         answer = QMessageBox.question(

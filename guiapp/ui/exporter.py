@@ -37,10 +37,10 @@ class Exporter(QObject):
             lane.failed.connect(self.failed)
 
     def open_dialog(self) -> None:
-        job, scene, shown = self._stage.job(), self._stage.canvas.scene, self._session.shown
+        job, scene, picture = self._stage.job(), self._stage.scene, self._session.picture
         if self._writing.busy:
             self.failed.emit(InputError("An export is running. Wait for it, or cancel it."))
-        elif not (job and scene and shown and shown.complete):
+        elif not (job and scene and picture and picture.complete):
             self.failed.emit(InputError("There is nothing to export until the fit has ended."))
         else:
             dialog = ExportDialog(self._window, job, [slot.panel.name for slot in scene.slots])

@@ -150,6 +150,9 @@ class Form(QWidget):
             self.sliders[name] = slider
             self.rows.addRow(slider)
 
+    def is_in_use(self, name: str) -> bool:
+        return name in self.controls and self.controls[name].hasFocus()
+
     def set_label_width(self, width: int) -> None:
         for label in self.findChildren(QLabel):
             label.setMinimumWidth(width)

@@ -44,26 +44,28 @@ class Inspector(QWidget):
             label.setMinimumWidth(1)
         for widget in self.heading, self.words, self._pages, self.suspects_title, self.suspects:
             layout.addWidget(widget, int(widget in (self._pages, self.suspects)))
-        for signal in session.picture_changed, stage.selection_changed, stage.player.state_changed:
+        for signal in (
+            session.inspecting_changed,
+            session.picture_changed,
+            session.selection_changed,
+            session.step_changed,
+        ):
             signal.connect(self.refresh)
         self.hide()
 
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance("n" * 31), 100)
 
-    def reveal(self, on: bool) -> None:
-        self.setVisible(on)
-        self.refresh()
-
     def refresh(self) -> None:
-        shown = None if self.isHidden() else self._session.shown
-        position = self._stage.position
-        subject = (shown.trace, position) if shown and position is not None else None
+        self.setVisible(self._session.state.inspecting)
+        picture = self._session.picture if self._session.state.inspecting else None
+        index = self._session.selected_index
+        subject = (picture.trace, index) if picture and index is not None else None
         if subject != self._subject or not subject:
-            self._begin_story(subject, is_final=bool(shown and shown.complete))
+            self._begin_story(subject, is_final=bool(picture and picture.complete))
         self._tell_story()
-        self._list_suspects(shown.trace if shown else None)
-        labels, theme = shown.trace.split.dataset.classes if shown else (), self._stage.canvas.theme
+        self._list_suspects(picture.trace if picture else None)
+        labels, theme = picture.trace.split.dataset.classes if picture else (), self._stage.theme
         colours = {label: qt_colour(theme.colour(code)) for code, label in enumerate(labels)}
         for table in self.history, self.suspects:
             table.colour_classes(colours)
@@ -73,19 +75,19 @@ class Inspector(QWidget):
         self.lane.cancel()
         self._pages.setVisible(bool(subject))
         self.history.show_columns({})
-        if not (subject and (shown := self._session.shown)):
+        if not (subject and (picture := self._session.picture)):
             self.heading.setText("No row is selected")
             self.words.setText("Click a point in a map to see its story.")
             return
-        trace, position = subject
+        trace, index = subject
         split = trace.split
-        self.heading.setText(row_name(shown.experiment.source, split, position))
+        self.heading.setText(row_name(picture.experiment.source, split, index))
         self.words.setText("" if is_final else "Its story follows when the fit ends.")
-        gaps = np.isnan(split.dataset.X[split.order[position]]).tolist()
+        gaps = np.isnan(split.dataset.X[split.order[index]]).tolist()
         names = [name + " (filled)" * gaps[n] for n, name in enumerate(split.dataset.features)]
-        self.values.show_columns({"feature": names, "value": split.X[position]}, 12)
+        self.values.show_columns({"feature": names, "value": split.X[index]}, 12)
         if is_final:
-            self.lane.start(lambda report: trace.story(position, report))
+            self.lane.start(lambda report: trace.story(index, report))
 
     def _show_story(self, story: Columns) -> None:
         self._story = story
@@ -97,13 +99,13 @@ class Inspector(QWidget):
 
     def _tell_story(self) -> None:
         if self._subject and self._story:
-            trace, position = self._subject
-            step = min(self._stage.player.step, trace.last_step)
-            self.words.setText(tell(trace, self._story, position, step))
+            trace, index = self._subject
+            step = self._session.step
+            self.words.setText(tell(trace, self._story, index, step))
             self.history.highlight(self._steps() == step)
 
     def _go_to_line(self, line: int) -> None:
-        self._stage.player.go(int(self._steps()[line]))
+        self._session.go_to(int(self._steps()[line]))
 
     def _list_suspects(self, trace: Trace | None) -> None:
         if not trace:
@@ -111,7 +113,7 @@ class Inspector(QWidget):
             self.suspects_title.clear()
             self.suspects.show_columns({})
             return
-        suspects, split = trace.suspects(min(self._stage.player.step, trace.last_step)), trace.split
+        suspects, split = trace.suspects(self._session.step), trace.split
         if suspects is not self._suspects:
             self._suspects, rows = suspects, suspects.positions
             self.suspects_title.setText(suspects.title)
@@ -119,8 +121,8 @@ class Inspector(QWidget):
             self.suspects.show_columns(
                 {**columns, suspects.measure: suspects.values} if len(rows) else {}
             )
-        self.suspects.highlight(suspects.positions == self._stage.position)
+        self.suspects.highlight(suspects.positions == self._session.selected_index)
 
     def _select_suspect(self, line: int) -> None:
         if self._suspects:
-            self._stage.select_position(int(self._suspects.positions[line]))
+            self._session.select(int(self._suspects.positions[line]))

@@ -1,23 +1,19 @@
 """Painting data: the tools, undo, and keeping the model a step behind the mouse at most."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QWidget
+from PySide6.QtCore import QObject, Signal
 
 from guiapp.data.dataset import Floats
-from guiapp.data.sketch import ROLES, Sketch
-from guiapp.errors import InputError, describe
+from guiapp.data.sketch import Sketch
+from guiapp.errors import InputError
 from guiapp.experiment.source import Source
-from guiapp.ui.appearance import qt_colour
 from guiapp.ui.canvas import Touch
-from guiapp.ui.forms import ChoiceBox
 from guiapp.ui.session import Session
-from guiapp.ui.stage import Stage
-from guiapp.ui.widgets import ToolButton, described
+from guiapp.ui.state import Painting
 
 TOOLS = {
     "Brush": "Drag to spray points of the chosen class.",
@@ -26,230 +22,141 @@ TOOLS = {
     "Relabel": "Drag over points to give them the chosen class.",
 }
 _RADIUS, _SPACING = 14, 5  # of the tools, in pixels
-_UNDO_DEPTH = 100
-_START = "Brush some points, then choose another class and brush more. The model follows."
 
 
-class PaintBar(QWidget):
+class Painter(QObject):
+    """Turns strokes and commands into changes of the session's painting."""
+
     refused = Signal(object)
 
-    def __init__(self, session: Session, stage: Stage) -> None:
-        super().__init__()
-        self._session, self._stage = session, stage
-        self._history: list[Sketch] = []
-        self._undone: list[Sketch] = []
-        self._source: Source | None = None  # the one that the session has from here
-        self._sent: Sketch | None = None
-        self._kept: Sketch | None = None  # as last saved, or as copied
-        self._awaiting_picture = False
+    def __init__(self, parent: QObject, session: Session) -> None:
+        super().__init__(parent)
+        self._session = session
         self._random = np.random.default_rng(0)
-        self._stroke_began: Sketch | None = None
+        self._before_stroke: Sketch | None = None
         self._last_touch = np.zeros(2)
         self._held: int | None = None
-        self._build()
-        session.changed.connect(self._check_source)
         session.picture_changed.connect(self._catch_up)
-        self.hide()
-
-    def _build(self) -> None:
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(8, 3, 8, 3)
-        layout.setSpacing(4)
-        self.buttons: dict[str, QToolButton] = {}
-
-        def add(name: str, tip: str, action: Callable[[], object] | None = None) -> QToolButton:
-            self.buttons[name] = each = described(ToolButton(), name, tip)
-            each.setText(name)
-            if action:
-                each.clicked.connect(lambda: action())
-            layout.addWidget(each)
-            return each
-
-        self._tools = QButtonGroup(self)
-        for name, tip in TOOLS.items():
-            add(name, tip).setCheckable(True)
-            self._tools.addButton(self.buttons[name])
-        layout.addSpacing(8)
-        self.classes = described(ChoiceBox(), "Class", "The class that is painted.")
-        self.classes.setMinimumContentsLength(7)
-        layout.addWidget(self.classes)
-        add("New class", "Add a class, and paint with it.", self._add_class)
-        layout.addSpacing(8)
-        add(
-            "Label noise",
-            "Give 5% of the points a wrong class.",
-            partial(self._sprinkle, Sketch.with_label_noise),
-        )
-        add(
-            "Outliers",
-            "Add far-off points to each class.",
-            partial(self._sprinkle, Sketch.with_outliers),
-        )
-        add("Clear", "Remove every point.", self._clear)
-        layout.addSpacing(8)
-        add("Undo", "Undo (Ctrl+Z).", self.undo)
-        add("Redo", "Redo (Ctrl+Shift+Z).", self.redo)
-        layout.addStretch()
-        add("Done", "Put the tools away. The data stays.", partial(self.set_active, False))
 
     @property
-    def sketch(self) -> Sketch | None:
-        return self._history[-1] if self._history else None
+    def painting(self) -> Painting | None:
+        return self._session.state.painting
 
     @property
-    def _tool(self) -> str:
-        return next(name for name in TOOLS if self.buttons[name].isChecked())
+    def tools_out(self) -> bool:
+        return bool(self.painting and self.painting.tools_out)
 
-    @property
-    def active(self) -> bool:
-        return self._stage.sketch is not None
+    def begin(self, sketch: Sketch, **values: object) -> None:
+        self._leave_tab_without_maps()
+        self._session.begin_painting(Painting.of(sketch), **values)
 
-    @property
-    def unsaved(self) -> bool:
-        return self.sketch is not self._kept and bool(self.sketch and len(self.sketch.y))
+    def set_tools_out(self, on: bool) -> None:
+        if on:
+            self._leave_tab_without_maps()
+        self._update(tools_out=on)
+
+    def _leave_tab_without_maps(self) -> None:
+        if self._session.state.tab_name == "Compare":
+            self._session.choose_tab("Centroids")
+
+    def choose_tool(self, name: str) -> None:
+        self._update(tool=name)
+
+    def choose_class(self, code: int) -> None:
+        self._update(class_code=code)
 
     def mark_saved(self, source: Source | None) -> None:
-        if source is self._source:
-            self._kept = self._sent
+        if self.painting and source is self.painting.source:
+            self._update(saved=self.painting.submitted)
 
-    def begin(self, sketch: Sketch) -> None:
-        self._history, self._undone, self._kept = [sketch], [], sketch
-        self._sent, self._source = sketch, _as_source(sketch)
-        self.buttons["Brush"].setChecked(True)
-        self.classes.setCurrentIndex(0)
-        self._session.open(self._session.experiment.with_source(self._source))
-        self.set_active(True)
+    def _update(self, **values: Any) -> None:
+        if self.painting:
+            self._session.set_painting(replace(self.painting, **values))
 
-    def set_active(self, on: bool) -> None:
-        self.setVisible(on)
-        self._stage.canvas.tool = self if on else None
-        self._stage.sketch = self.sketch if on else None
-        if on and self._session.experiment.settings.tab == "Compare":
-            self._session.choose_tab("Centroids")
-        self._refresh()
-        self._stage.show_unfitted(_START if on and self._has_one_class() else "")
-        if not on:
-            self._session.change()
+    def add_class(self) -> None:
+        self._edit(Sketch.with_new_class)
+        if self.painting:
+            self._update(tool="Brush", class_code=len(self.painting.sketch.classes) - 1)
 
-    def _has_one_class(self) -> bool:
-        return bool(self.sketch) and len(np.unique(self._history[-1].y)) < 2
+    def add_label_noise(self) -> None:
+        self._edit(lambda sketch: sketch.with_label_noise(self._random))
 
-    def explain(self, error: Exception) -> None:
-        """No model fits the sketch, so its points are shown alone."""
-        self._stage.show_unfitted(_START if self._has_one_class() else describe(error))
-        self._catch_up()
+    def add_outliers(self) -> None:
+        self._edit(lambda sketch: sketch.with_outliers(self._random))
 
-    def _check_source(self) -> None:
-        if self._history and self._session.experiment.picked is not self._source:
-            self._history, self._undone, self._kept, self._source = [], [], None, None
-            self._stage.canvas.tool = self._stage.sketch = None
-        # Compare has no map to paint on.
-        self.setVisible(self.active and self._session.experiment.settings.tab != "Compare")
+    def clear(self) -> None:
+        self._edit(lambda sketch: sketch.without(np.ones(len(sketch.y), bool)))
+
+    def undo(self) -> None:
+        if self.painting and self.painting.earlier and not self._before_stroke:
+            self._session.set_painting(self.painting.undo().submit())
+
+    def redo(self) -> None:
+        if self.painting and self.painting.undone and not self._before_stroke:
+            self._session.set_painting(self.painting.redo().submit())
 
     def _edit(self, change: Callable[[Sketch], Sketch]) -> None:
-        """One stroke is one step of undo, however many edits it makes."""
-        if not (before := self.sketch):
+        if not (painting := self.painting):
             return
         try:
-            after = change(before)
+            sketch = change(painting.sketch)
         except InputError as error:
             self.refused.emit(error)
             return
-        if after is not before:
-            if self._stroke_began and self._stroke_began is not before:
-                self._history.pop()
-            self._history, self._undone = [*self._history[-_UNDO_DEPTH:], after], []
-            self._publish()
-
-    def undo(self) -> None:
-        if len(self._history) > 1 and not self._stroke_began:
-            self._undone.append(self._history.pop())
-            self._publish()
-
-    def redo(self) -> None:
-        if self._undone and not self._stroke_began:
-            self._history.append(self._undone.pop())
-            self._publish()
-
-    def _publish(self) -> None:
-        if self.active:
-            self._stage.sketch = self.sketch
-        self._refresh()
-        # Restarting the fit at every move of the mouse would never let one finish.
-        if not (self._awaiting_picture and self._stroke_began and self._session.busy):
-            self._catch_up()
+        if sketch is painting.sketch:
+            return
+        if self._before_stroke and self._before_stroke is not painting.sketch:
+            # One stroke is one step of undo, however many edits it makes.
+            painting = replace(painting, sketch=sketch)
+            # Restarting the fit at every move of the mouse would never let one finish.
+            if not self._session.fitter.busy:
+                painting = painting.submit()
+        else:
+            painting = painting.edited(sketch).submit()
+        self._session.set_painting(painting)
 
     def _catch_up(self) -> None:
-        self._awaiting_picture = False
-        if (sketch := self.sketch) and sketch is not self._sent:
-            self._sent, self._source = sketch, _as_source(sketch)
-            self._session.set(self._session.experiment.changed(picked=self._source), keep_zoom=True)
-            self._awaiting_picture = True
-
-    def _refresh(self) -> None:
-        if not (sketch := self.sketch):
-            return
-        self.buttons["Undo"].setEnabled(len(self._history) > 1)
-        self.buttons["Redo"].setEnabled(bool(self._undone))
-        chosen = min(max(self.classes.currentIndex(), 0), len(sketch.classes) - 1)
-        self.classes.offer(sketch.classes)
-        self.classes.setCurrentIndex(chosen)
-        theme = self._stage.canvas.theme.placing(())
-        for code in range(len(sketch.classes)):
-            swatch = QPixmap(14, 14)
-            swatch.fill(qt_colour(theme.colour(code)))
-            self.classes.setItemIcon(code, QIcon(swatch))
-
-    def _add_class(self) -> None:
-        self._edit(Sketch.with_new_class)
-        self.classes.setCurrentIndex(self.classes.count() - 1)
-        self.buttons["Brush"].setChecked(True)
-
-    def _sprinkle(self, change: Callable[[Sketch, np.random.Generator], Sketch]) -> None:
-        self._edit(lambda sketch: change(sketch, self._random))
-
-    def _clear(self) -> None:
-        self._edit(lambda sketch: sketch.without(np.ones(len(sketch.y), bool)))
+        if self.painting:
+            self._session.set_painting(self.painting.submit())
 
     def press(self, touch: Touch) -> None:
-        self._stroke_began, self._held = self.sketch, None
-        if self.sketch and len(gaps := _gaps(self.sketch, touch)) and gaps.min() <= _RADIUS:
+        if not (painting := self.painting):
+            return
+        self._before_stroke, self._held = painting.sketch, None
+        if len(gaps := _gaps(painting.sketch, touch)) and gaps.min() <= _RADIUS:
             self._held = int(gaps.argmin())
-        if self._tool != "Move":
-            self._apply(touch, spread=0)
+        if painting.tool != "Move":
+            self._apply(painting, touch, spread=0)
 
     def drag(self, touch: Touch) -> None:
-        is_brush = self._tool == "Brush"
+        if not (painting := self.painting):
+            return
+        is_brush = painting.tool == "Brush"
         travelled = np.hypot(*(self._last_touch - (touch.x, touch.y))) / touch.scale
         if not is_brush or (travelled >= _SPACING and touch.frame.box.holds(touch.x, touch.y)):
-            self._apply(touch, spread=_RADIUS / 2)
+            self._apply(painting, touch, spread=_RADIUS / 2)
 
     def release(self) -> None:
-        self._stroke_began = None
+        self._before_stroke = None
         self._catch_up()
 
-    def _apply(self, touch: Touch, spread: float) -> None:
+    def _apply(self, painting: Painting, touch: Touch, spread: float) -> None:
         """A click with the brush puts one point exactly; a drag sprays around the pointer."""
-        tool, code = self._tool, self.classes.currentIndex()
+        tool, code = painting.tool, painting.class_code
         self._last_touch = np.array([touch.x, touch.y])
         if tool == "Brush":
-            pixels = self._random.normal(
-                self._last_touch, spread * touch.scale, (1 + bool(spread), 2)
-            )
+            count = 2 if spread else 1
+            pixels = self._random.normal(self._last_touch, spread * touch.scale, (count, 2))
             points = np.array([touch.frame.data(x, y) for x, y in pixels])
             self._edit(lambda sketch: sketch.with_points(points, code))
         elif tool == "Erase":
             self._edit(lambda sketch: sketch.without(_gaps(sketch, touch) <= _RADIUS))
         elif tool == "Relabel":
             self._edit(lambda sketch: sketch.relabelled(_gaps(sketch, touch) <= _RADIUS, code))
-        elif (held := self._held) is not None and self.sketch and held < len(self.sketch.y):
+        elif (held := self._held) is not None and held < len(painting.sketch.y):
             box = touch.frame.box
             x, y = np.clip(self._last_touch, box[:2], (box.right, box.top))
             self._edit(lambda sketch: sketch.moved(held, touch.frame.data(x, y)))
-
-
-def _as_source(sketch: Sketch) -> Source:
-    return Source(sketch.table(), ROLES, painted=sketch.classes, painted_from=sketch.copied_from)
 
 
 def _gaps(sketch: Sketch, touch: Touch) -> Floats:

@@ -1,4 +1,4 @@
-"""Playback: an index that moves over a trace's steps, with the transitions between them."""
+"""Playback: moving the session's step in time, with the transitions between steps."""
 
 import time
 
@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from guiapp.figures.panel import Moment
 from guiapp.figures.scene import Scene
+from guiapp.ui.session import Session
 
 _FRAME_MS = 16
 
@@ -15,37 +16,48 @@ class Player(QObject):
     stepped = Signal()  # by the user or by playing, not by a new scene
     state_changed = Signal()  # the step, the last step, or whether it plays
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, session: Session) -> None:
         super().__init__(parent)
-        self.moment = Moment(0)
+        self._session = session
+        self._tab_name = session.state.tab_name
+        self.moment = Moment(0)  # on the way to the session's step, or at it
         self.playing = False
         self.speed = 1.0
         self._scene: Scene | None = None
-        self._more_coming = False
         self._began = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        session.step_changed.connect(self._follow)
 
     @property
     def step(self) -> int:
-        return self.moment.step
+        return self._session.step
 
     @property
     def last(self) -> int:
-        return self._scene.last_step if self._scene else 0
+        return self._session.last_step
 
-    def load(self, scene: Scene | None, step: int, more_coming: bool = False) -> None:
+    def load(self, scene: Scene | None) -> None:
+        """The scene sets the pace. Playing goes on, unless it is another tab's."""
+        if self._tab_name != self._session.state.tab_name:
+            self._tab_name = self._session.state.tab_name
+            self.stop()
         was_waiting = self.playing and self._scene is None
-        self._scene, self._more_coming = scene, more_coming
-        step = min(step, self.last)
+        self._scene = scene
         if scene is None:
             self._timer.stop()
         if was_waiting and scene:
-            self.moment = Moment(step)
             self.play()
-        elif step != self.step or not self._timer.isActive():
-            self._show(Moment(step))
+        elif self.step != self.moment.step or not self._timer.isActive():
+            self._show(Moment(self.step))
         self.state_changed.emit()
+
+    def _follow(self) -> None:
+        """Another part has moved the step."""
+        if self.step != self.moment.step:
+            self.playing = False
+            self._show(Moment(self.step))
+            self.state_changed.emit()
 
     def go(self, step: int) -> None:
         self.playing = False
@@ -79,9 +91,11 @@ class Player(QObject):
     def _arrive(self, step: int, animate: bool) -> None:
         if scene := self._scene:
             self._began = time.monotonic()
-            self._show(
-                Moment(min(max(step, 0), self.last), 0 if animate and scene.transition else 1)
-            )
+            step = min(max(step, 0), self.last)
+            # First, so that `_follow` has nothing to do.
+            self.moment = Moment(step, 0 if animate and scene.transition else 1)
+            self._session.go_to(step)
+            self._show(self.moment)
             self.stepped.emit()
         self.state_changed.emit()
 
@@ -93,7 +107,7 @@ class Player(QObject):
         elif self.playing and self._scene:
             if self.step < self.last:
                 self._timer.start(round(1000 * self._scene.dwell / self.speed))
-            elif not self._more_coming:
+            elif not self._session.picture or self._session.picture.complete:
                 self.playing = False
                 self.state_changed.emit()
         self.moved.emit()

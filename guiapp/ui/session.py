@@ -1,183 +1,197 @@
-"""The experiment being worked on, and keeping the visible tab's trace up to date with it."""
+"""The one owner of the window's state. Every other part asks it for a change, and listens."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from guiapp.data.projection import Limits, Plane
-from guiapp.experiment.running import run
-from guiapp.experiment.settings import METHODS, TABS
+from guiapp.data.projection import Limits
+from guiapp.errors import InputError
 from guiapp.experiment.state import Experiment
-from guiapp.experiment.trace import Progress, Trace
-from guiapp.ui.jobs import Lane
+from guiapp.ui.fitting import Fitter, Picture
+from guiapp.ui.state import Painting, Selection, WindowState
 
-
-@dataclass(frozen=True)
-class Result:
-    """A trace, and the experiment that gave it."""
-
-    experiment: Experiment
-    trace: Trace
-    complete: bool
-
-
-@dataclass(frozen=True)
-class Shown(Result):
-    plane: Plane
-
-
-@dataclass
-class Tab:
-    """What a tab keeps while another is in front."""
-
-    method: str
-    step: int | None = None  # None follows the trace's opening step
-    zoom: Limits | None = None
-    coordinates: object = None  # those that the zoom is in
-    result: Result | None = None
-    shown: Shown | None = None  # the last good picture
+_TOO_FEW_CLASSES = "Brush some points, then choose another class and brush more. The model follows."
 
 
 class Session(QObject):
-    changed = Signal()  # the experiment
+    experiment_changed = Signal()
+    painting_changed = Signal()
+    inspecting_changed = Signal()
+    presenting_changed = Signal()
     picture_changed = Signal()
-    progressed = Signal(object)  # the fraction fitted, or None if there is no telling
-    settled = Signal()  # nothing is being computed any more
+    # A new picture may move these three as well, and then says so by its own signal alone.
+    step_changed = Signal()
+    zoom_changed = Signal()
+    selection_changed = Signal()
     failed = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.experiment = Experiment()
-        self.tabs = {
-            tab: Tab(next(name for name, method in METHODS.items() if method.tab == tab))
-            for tab in TABS
-        }
-        self._fitting = self.experiment
-        self._projecting: tuple[object, ...] = ()
-        self._fit, self._projection = Lane(self), Lane(self)
-        self._fit.progressed.connect(self._on_progress)
-        self._fit.finished.connect(lambda trace: self._on_trace(trace, complete=True))
-        self._projection.finished.connect(self._present)
-        for lane in self._fit, self._projection:
-            lane.failed.connect(self._on_failure)
+        self._state = WindowState()
+        self._why_unfitted = ""
+        self.fitter = Fitter(self, self.experiment)
+        self.fitter.pictured.connect(self._on_picture)
+        self.fitter.failed.connect(self._on_failure)
 
     @property
-    def tab(self) -> Tab:
-        return self.tabs[self.experiment.settings.tab]
+    def state(self) -> WindowState:
+        """A snapshot, which `restore` brings back."""
+        return self._state
+
+    def restore(self, state: WindowState) -> None:
+        """Every change goes through here, and is announced part by part."""
+        before, self._state = self._state, state
+        is_other_tab = state.tab_name != before.tab_name
+        if is_other_tab or not state.painting:
+            self._why_unfitted = ""
+        for signal, differs in (
+            (self.experiment_changed, state.experiment is not before.experiment),
+            (self.painting_changed, state.painting is not before.painting),
+            (self.inspecting_changed, state.inspecting != before.inspecting),
+            (self.presenting_changed, state.presenting != before.presenting),
+            (self.picture_changed, is_other_tab),
+            (self.step_changed, state.tab.step != before.tab.step),
+            (self.zoom_changed, state.tab.zoom != before.tab.zoom),
+            (self.selection_changed, state.selection != before.selection),
+        ):
+            if differs:
+                signal.emit()
+        if state.experiment is not before.experiment:
+            self.fitter.follow(self.experiment)
+
+    # The experiment
 
     @property
-    def shown(self) -> Shown | None:
-        return self.tab.shown
-
-    @property
-    def shown_of_this_data(self) -> Shown | None:
-        """While newly opened data is being fitted, the picture is still of the old."""
-        shown, origin = self.shown, self.experiment.source.origin
-        return shown if shown and shown.experiment.source.origin is origin else None
-
-    @property
-    def has_failed(self) -> bool:
-        result = self.tab.result
-        return not (self.busy or (result and result.experiment.recipe == self.experiment.recipe))
-
-    @property
-    def busy(self) -> bool:
-        return self._fit.busy or self._projection.busy
+    def experiment(self) -> Experiment:
+        return self._state.experiment
 
     def change(self, **values: object) -> None:
-        self.set(self.experiment.changed(**values))
+        state = self._state.with_experiment(self.experiment.changed(**values))
+        if "ccp_alpha" in values and self.experiment.method == "tree":
+            state = state.with_tab(step=None)
+        self.restore(state)
+
+    def set_experiment(self, experiment: Experiment) -> None:
+        self.restore(self._state.with_experiment(experiment))
 
     def choose_tab(self, name: str) -> None:
-        self.change(method=self.tabs[name].method)
+        self.change(method=self._state.tabs[name].method)
 
     def open(self, experiment: Experiment) -> None:
-        """Starts afresh in every tab, at the experiment's own step and view."""
-        for tab in self.tabs.values():
-            tab.step = tab.zoom = tab.coordinates = None
-        own = self.tabs[experiment.settings.tab]
-        own.step, own.zoom = experiment.step, experiment.zoom
-        self.set(replace(experiment, step=None, zoom=None), keep_zoom=True)
+        self.restore(self._state.opened(experiment))
 
-    def set(self, experiment: Experiment, keep_zoom: bool = False) -> None:
-        before, self.experiment = self.experiment, experiment
-        self.tab.method = experiment.method
-        if not keep_zoom and before.picked != experiment.picked:
-            for tab in self.tabs.values():
-                tab.zoom = None
-        if (before.picked, before.preparation) != (experiment.picked, experiment.preparation):
-            # They are out of date, and on large data they are large.
-            for tab in self.tabs.values():
-                if tab is not self.tab:
-                    tab.result = tab.shown = None
-        self.changed.emit()
-        if before.settings.tab != experiment.settings.tab:
-            self.picture_changed.emit()
-        self._refresh()
-
-    def forget_picture(self) -> None:
-        if self.shown:
-            self.tab.result = self.tab.shown = None
-            self.picture_changed.emit()
-
-    def snapshot(self) -> Experiment:
-        step, shown = self.tab.step, self.shown_of_this_data
+    def experiment_to_save(self) -> Experiment:
+        """With the step and the zoom on screen."""
+        tab, picture = self._state.tab, self.picture_of_this_data
+        step = tab.step
         # With no step, the command line would take the method's answer.
-        if step is None and shown and shown.trace.opening_step != shown.trace.result_step:
-            step = shown.trace.opening_step
-        return replace(self.experiment, step=step, zoom=self.tab.zoom)
+        if step is None and picture and picture.trace.opening_step != picture.trace.result_step:
+            step = picture.trace.opening_step
+        return replace(self.experiment, step=step, zoom=tab.zoom)
 
-    def _refresh(self) -> None:
-        experiment, result = self.experiment, self.tab.result
-        if result and result.complete and result.experiment.recipe == experiment.recipe:
-            self._fit.cancel()
-        elif not (self._fit.busy and self._fitting.recipe == experiment.recipe):
-            self._fitting = experiment
-            self._projection.cancel()
-            self._fit.start(lambda report: run(experiment, report))
-            self.progressed.emit(None)
-            return
-        self._present()
+    # Its picture
 
-    def _on_progress(self, progress: Progress) -> None:
-        self.progressed.emit(progress.fraction)
-        result = self.tab.result
-        if progress.trace and not (result and result.trace is progress.trace):
-            self._on_trace(progress.trace, complete=False)
+    @property
+    def picture(self) -> Picture | None:
+        """The last good one of the tab in front."""
+        return self.fitter.picture_of(self._state.tab_name)
 
-    def _on_trace(self, trace: Trace, complete: bool) -> None:
-        self.tab.result = Result(self._fitting, trace, complete)
-        self._present()
+    @property
+    def picture_of_this_data(self) -> Picture | None:
+        """While newly opened data is being fitted, the picture is still of the old."""
+        picture, origin = self.picture, self.experiment.source.origin
+        return picture if picture and picture.experiment.source.origin is origin else None
 
-    def _present(self, plane: Plane | None = None) -> None:
-        """Shows the tab's trace, once there is a plane for its rows and the chosen axes."""
-        experiment, result, shown = self.experiment, self.tab.result, self.shown
-        if not result or result.experiment.recipe != experiment.recipe:
-            return
-        split = result.trace.split
-        wanted = split, experiment.axes
-        if plane and self._projecting != wanted:
-            plane = None
-        if not plane and shown and (shown.plane.split, shown.experiment.axes) == wanted:
-            plane = shown.plane
-        if not plane:
-            if not (self._projection.busy and self._projecting == wanted):
-                self._projecting = wanted
-                self._projection.start(lambda _: experiment.plane(split))
-            return
-        self._projection.cancel()
-        self._projecting = ()
-        if self.tab.coordinates not in (None, plane.coordinates):
-            self.tab.zoom = None
-        self.tab.coordinates = plane.coordinates
-        self.tab.shown = Shown(experiment, result.trace, result.complete, plane)
+    @property
+    def why_unfitted(self) -> str:
+        """If no model fits a painting, whose points are then shown alone."""
+        return self._why_unfitted
+
+    def _on_picture(self) -> None:
+        assert self.picture
+        tab, coordinates = self._state.tab, self.picture.plane.coordinates
+        zoom = tab.zoom if tab.coordinates in (None, coordinates) else None
+        self._state = self._state.with_tab(zoom=zoom, coordinates=coordinates)
+        self._why_unfitted = ""
         self.picture_changed.emit()
-        if not self.busy:
-            self.settled.emit()
 
     def _on_failure(self, error: Exception) -> None:
+        painting = self._state.painting
+        if painting and isinstance(error, InputError):
+            has_two_classes = len(set(painting.submitted.y.tolist())) > 1
+            self._why_unfitted = str(error) if has_two_classes else _TOO_FEW_CLASSES
+            self._forget_picture()
+            return
         # The last good picture stays, but not under the name of other data.
-        if not self.shown_of_this_data:
-            self.forget_picture()
+        if not self.picture_of_this_data:
+            self._forget_picture()
         self.failed.emit(error)
-        if not self.busy:
-            self.settled.emit()
+
+    def _forget_picture(self) -> None:
+        self.fitter.forget(self._state.tab_name)
+        self.picture_changed.emit()
+
+    # Step, zoom and selection
+
+    @property
+    def last_step(self) -> int:
+        return self.picture.trace.last_step if self.picture else 0
+
+    @property
+    def step(self) -> int:
+        if not self.picture:
+            return 0
+        wanted = self._state.tab.step
+        return min(self.picture.trace.opening_step if wanted is None else wanted, self.last_step)
+
+    def go_to(self, step: int) -> None:
+        if self.picture:
+            step = min(max(step, 0), self.last_step)
+            # The last pass stays the last pass when a new setting changes their number.
+            is_opening = step == self.picture.trace.opening_step
+            self.restore(self._state.with_tab(step=None if is_opening else step))
+
+    def zoom_to(self, limits: Limits | None) -> None:
+        self.restore(self._state.with_tab(zoom=limits))
+
+    @property
+    def selected_index(self) -> int | None:
+        """Where the selected row is in the arrays of the trace on screen."""
+        picture, selection = self.picture, self._state.selection
+        if picture and selection and selection.rows_identity == picture.experiment.rows_identity:
+            return picture.trace.split.position_of(selection.row_number)
+        return None
+
+    def select(self, index: int | None) -> None:
+        selection = None
+        if self.picture and index is not None:
+            row_number = int(self.picture.trace.split.row_numbers[index])
+            selection = Selection(self.picture.experiment.rows_identity, row_number)
+        self.restore(replace(self._state, selection=selection))
+
+    # Painting, inspecting and presenting
+
+    def begin_painting(self, painting: Painting, **values: object) -> None:
+        """As new data, with these new values for any settings."""
+        experiment = self.experiment.with_source(painting.source).changed(**values)
+        self.restore(replace(self._state, painting=painting).opened(experiment))
+
+    def set_painting(self, painting: Painting) -> None:
+        state = replace(self._state, painting=painting)
+        if painting.source is not self.experiment.picked:
+            state = state.with_experiment(self.experiment.changed(picked=painting.source))
+        self.restore(state)
+
+    def set_inspecting(self, on: bool) -> None:
+        self.restore(replace(self._state, inspecting=on))
+
+    def toggle_inspecting(self) -> None:
+        self.set_inspecting(not self._state.inspecting)
+
+    def toggle_presenting(self) -> None:
+        """It begins with the inspector and the painting tools put away."""
+        state = replace(self._state, presenting=not self._state.presenting)
+        if state.presenting:
+            painting = state.painting and replace(state.painting, tools_out=False)
+            state = replace(state, inspecting=False, painting=painting)
+        self.restore(state)

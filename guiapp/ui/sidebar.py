@@ -1,4 +1,4 @@
-"""The controls beside the figure: the data, the method, the view and the split."""
+"""The controls beside the figure: the data, the method, the view and the preparation."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
@@ -15,10 +15,11 @@ from guiapp.experiment.tree import TreeTrace
 from guiapp.figures.summary import data_line
 from guiapp.setting import Spec
 from guiapp.ui.forms import ChoiceBox, Form
+from guiapp.ui.heading import Heading
 from guiapp.ui.session import Session
 from guiapp.ui.widgets import as_typed, button, described, in_a_row, plain_label
 
-_RECIPE, _SPLIT = ("samples", "noise"), ("test_size", "seed", "standardize")
+_GENERATOR = ("samples", "noise")  # the preparation's settings that stand with the data
 _AXES = ("x_axis", "y_axis", "components")
 
 
@@ -27,7 +28,6 @@ class Sidebar(QScrollArea):
     open_asked = Signal()
     paint_asked = Signal()
     columns_asked = Signal()
-    bagging_asked = Signal()
     refused = Signal(object)
     left = Signal()
 
@@ -37,6 +37,7 @@ class Sidebar(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._session = session
+        self._headings: dict[str, Heading] = {}
         self.setWidget(content := QWidget())
         self._layout = QVBoxLayout(content)
         self._layout.setContentsMargins(10, 0, 10, 6)
@@ -44,11 +45,12 @@ class Sidebar(QScrollArea):
         self._add_data()
         self._add_method()
         self._add_view()
-        self._heading("Split")
-        self.split = self._form({name: Preparation.specs()[name] for name in _SPLIT})
+        self._heading("Preparation")
+        specs = Preparation.specs()
+        self.preparation = self._form({n: specs[n] for n in specs if n not in _GENERATOR})
         self._layout.addStretch()
         self._refit()
-        session.changed.connect(self._refresh)
+        session.experiment_changed.connect(self._refresh)
         session.picture_changed.connect(self._refresh)
         self._refresh()
 
@@ -68,8 +70,10 @@ class Sidebar(QScrollArea):
         self.updateGeometry()
 
     def _heading(self, text: str) -> None:
-        self._layout.addSpacing(7)
-        self._layout.addWidget(plain_label(text, bold=True))
+        self._headings[text] = heading = Heading(text)
+        heading.more.toggled.connect(self._refresh)
+        self._layout.addSpacing(3)
+        self._layout.addWidget(heading)
 
     def _form(self, specs: Mapping[str, Spec]) -> Form:
         form = Form(specs)
@@ -101,7 +105,7 @@ class Sidebar(QScrollArea):
         self.about.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.about.setMinimumWidth(1)
         self._layout.addWidget(self.about)
-        self.recipe = self._form({name: Preparation.specs()[name] for name in _RECIPE})
+        self.generator = self._form({name: Preparation.specs()[name] for name in _GENERATOR})
 
     def _add_method(self) -> None:
         self._heading("Method")
@@ -110,7 +114,7 @@ class Sidebar(QScrollArea):
         self._layout.addWidget(self.method)
         self.methods = {name: self._form(method.specs()) for name, method in METHODS.items()}
         self.bag = button(
-            "Bag this tree", "Use trees pruned at this alpha for bagging.", self.bagging_asked.emit
+            "Bag this tree", "Use trees pruned at this alpha for bagging.", self._bag_this_tree
         )
         self._layout.addWidget(self.bag)
 
@@ -133,12 +137,10 @@ class Sidebar(QScrollArea):
 
     def _edit(self, name: str, value: object) -> None:
         session, values = self._session, {name: value}
-        if name in _AXES[:2] and session.shown:
+        if name in _AXES[:2] and session.picture:
             # Picking the other axis's feature swaps the two.
-            now = dict(zip(_AXES, session.shown.plane.names, strict=False))
+            now = dict(zip(_AXES, session.picture.plane.names, strict=False))
             values = {axis: now[name] if now[axis] == value else now[axis] for axis in now} | values
-        if name == "ccp_alpha" and session.experiment.method == "tree":
-            session.tab.step = None
         session.change(**values)
 
     def _choose_data(self, index: int) -> None:
@@ -151,39 +153,46 @@ class Sidebar(QScrollArea):
         self.left.emit()
         self._session.change(method=next(n for n, each in METHODS.items() if each.title == title))
 
+    def _bag_this_tree(self) -> None:
+        picture, experiment = self._session.picture, self._session.experiment
+        if picture and isinstance(picture.trace, TreeTrace):
+            alpha = picture.trace.round_alpha(self._session.step)
+            bagging = experiment.changed(method="bag", picked=experiment.source)
+            self._session.set_experiment(bagging.changed(ccp_alpha=alpha, depth="auto"))
+
     def _suggest(self) -> None:
-        if shown := self._session.shown_of_this_data:
-            split = shown.trace.split
+        if picture := self._session.picture_of_this_data:
+            split = picture.trace.split
             x, y = (split.dataset.features[each] for each in best_pair(split))
             self._session.change(x_axis=x, y_axis=y, components=False)
 
     def _train_on_axes(self, on: bool) -> None:
-        if shown := self._session.shown_of_this_data:
-            x, y = names = shown.plane.names
+        if picture := self._session.picture_of_this_data:
+            x, y = names = picture.plane.names
             source = replace(self._session.experiment.source, only=names if on else ())
             self._session.change(picked=source, x_axis=x, y_axis=y, components=False)
 
     def _refresh(self) -> None:
-        experiment, shown = self._session.experiment, self._session.shown
+        experiment, picture = self._session.experiment, self._session.picture
         source, preparation, settings = experiment.recipe
         is_table = isinstance(source.origin, Table)
-        self.data.offer((*EXAMPLES, *[source.origin.name] * is_table))
+        self.data.offer((*EXAMPLES, source.origin.name) if is_table else tuple(EXAMPLES))
         for index, example in enumerate(EXAMPLES.values()):
             self.data.setItemData(index, example.about, Qt.ItemDataRole.ToolTipRole)
         self.data.setCurrentIndex(
             len(EXAMPLES) if is_table else self.data.findText(source.origin.name)
         )
         self.columns.setVisible(is_table and not source.painted)
-        notes = shown.experiment.source.notes(shown.trace.split.dataset) if shown else ()
-        about = " ".join([f"{data_line(shown.trace)}.", *notes]) if shown else " "
+        notes = picture.experiment.source.notes(picture.trace.split.dataset) if picture else ()
+        about = " ".join([f"{data_line(picture.trace)}.", *notes]) if picture else " "
         self.about.setText(about if len(about) < 130 else f"{about[:110]}…")
         self.about.setToolTip(as_typed(about))
 
-        values = {name: value for name, value in asdict(preparation).items() if value is not None}
-        self.recipe.show_values(values)
+        values = asdict(preparation)
+        self.generator.show_values({n: values[n] for n in _GENERATOR if values[n] is not None})
         if getattr(settings, "mode", None) == "folds":
             del values["test_size"]  # the folds use every row
-        self.split.show_values(values)
+        self._headings["Preparation"].fold(self.preparation, values, experiment.preparation)
         titles = tuple(each.title for each in METHODS.values() if each.tab == settings.tab)
         self.method.offer(titles)
         self.method.show_value(settings.title)
@@ -191,27 +200,27 @@ class Sidebar(QScrollArea):
         for name, form in self.methods.items():
             if name != experiment.method:
                 form.hide()
-        self.methods[experiment.method].show_values(asdict(settings))
+        self._headings["Method"].fold(self.methods[experiment.method], asdict(settings), settings)
         self.methods[experiment.method].show()
-        self.bag.setVisible(bool(shown and isinstance(shown.trace, TreeTrace)))
+        self.bag.setVisible(bool(picture and isinstance(picture.trace, TreeTrace)))
         self._refresh_view()
 
     def _refresh_view(self) -> None:
-        experiment, shown = self._session.experiment, self._session.shown
+        experiment, picture = self._session.experiment, self._session.picture
         applying = experiment.settings.views
         values = {name: getattr(experiment.view, name) for name in applying if name not in _AXES}
-        has_axes = bool(shown and _AXES[0] in applying)
-        features = shown.plane.split.dataset.features if shown and has_axes else ()
-        is_pair = bool(shown and len(features) > 2 and shown.plane.features)
-        if shown and len(features) > 2:
+        has_axes = bool(picture and _AXES[0] in applying)
+        features = picture.plane.split.dataset.features if picture and has_axes else ()
+        is_pair = bool(picture and len(features) > 2 and picture.plane.features)
+        if picture and len(features) > 2:
             values["components"] = not is_pair
-        if shown and is_pair:
-            for axis, name in zip(_AXES, shown.plane.names, strict=False):
+        if picture and is_pair:
+            for axis, name in zip(_AXES, picture.plane.names, strict=False):
                 self.axes.controls[axis].offer(features)
                 values[axis] = name
         self.axes.setVisible(is_pair)
-        for form in self.axes, self.view:
-            form.show_values(values)
+        self.axes.show_values(values)
+        self._headings["View"].fold(self.view, values, experiment.view)
         narrowed = bool(experiment.source.only)
         self.only.setChecked(narrowed)
         self.view.rows.setRowVisible(self.suggest, len(features) > 2)

@@ -104,4 +104,5 @@ class Transport(QWidget):
         self.counter.setText(f"{player.step} / {player.last}")
         if play.text() != (name := "Pause" if player.playing else "Play"):
             play.setText(name)
+            play.setAccessibleName(name)
             play.setIcon(self._icons[name])

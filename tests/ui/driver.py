@@ -60,7 +60,11 @@ class Driver:
 
     @property
     def trace(self):
-        return self.session.shown.trace
+        return self.session.picture.trace
+
+    @property
+    def painting(self):
+        return self.session.state.painting
 
     @property
     def caption(self):
@@ -68,7 +72,7 @@ class Driver:
 
     @property
     def messages(self):
-        return self.bench.banner.messages
+        return self.bench.messages.banner.messages
 
     def dialog(self):
         (found,) = (each for each in self.shell.findChildren(QDialog) if each.isVisible())

@@ -74,12 +74,12 @@ def test_changing_the_axes_refits_nothing_until_asked(launch):
     app = launch(data="iris").settle()
     trace = app.trace
     app.choose("X axis", "sepal length (cm)").settle().choose("Y axis", "sepal width (cm)").settle()
-    assert (app.session.shown.plane.features, app.trace) == ((0, 1), trace)
-    assert app.click("Principal components").settle().session.shown.plane.features == ()
-    assert 3 in app.click("Suggest axes").settle().session.shown.plane.features
-    names = app.session.shown.plane.names
+    assert (app.session.picture.plane.features, app.trace) == ((0, 1), trace)
+    assert app.click("Principal components").settle().session.picture.plane.features == ()
+    assert 3 in app.click("Suggest axes").settle().session.picture.plane.features
+    names = app.session.picture.plane.names
     app.click("Train on these two only").settle()
-    assert app.session.shown.plane.is_exact
+    assert app.session.picture.plane.is_exact
     assert app.trace.split.dataset.features == names
     assert len(app.click("Train on these two only").settle().trace.split.dataset.features) == 4
 
@@ -87,7 +87,7 @@ def test_changing_the_axes_refits_nothing_until_asked(launch):
 def test_the_advice_to_standardize_is_one_click(launch):
     app = launch(data="wine").settle()
     assert "proline" in app.messages["advice"]
-    QTest.mouseClick(app.control("Standardize", app.bench.banner), LEFT)
+    QTest.mouseClick(app.control("Standardize", app.bench.messages.banner), LEFT)
     assert app.settle().trace.split.standardize
     assert "advice" not in app.messages
 
@@ -154,7 +154,7 @@ def test_text_size_and_theme_reach_widgets_and_plots_and_are_remembered(launch):
 
 def test_messages_and_controls_follow_a_change_of_text_size_and_theme(launch):
     app = launch(data="wine").settle()
-    label, control = app.bench.banner.findChild(QLabel), app.control("Sigma")
+    label, control = app.bench.messages.banner.findChild(QLabel), app.control("Sigma")
     height, place = label.fontMetrics().height(), control.geometry()
     app.press("Ctrl+=", "Ctrl+=", "Ctrl+=").bench.appearance.choose_scheme("dark")
     app.settle()
@@ -176,7 +176,7 @@ def test_every_lesson_opens_with_its_note(app):
     for action in menu.actions():
         action.trigger()
         wait_until(
-            lambda: app.session.shown and app.session.shown.experiment == app.session.experiment
+            lambda: app.session.picture and app.session.picture.experiment == app.session.experiment
         )
         assert app.messages["lesson"] == action.toolTip()
         assert "problem" not in app.messages

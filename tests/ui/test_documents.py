@@ -81,8 +81,8 @@ def test_the_old_picture_never_brings_the_old_data_back(control, launch):
 def test_bagging_a_tree_keeps_a_painting_that_is_still_being_fitted(launch):
     app = launch(method="tree").settle().press("Ctrl+B").settle()
     app.click("Outliers").click("Bag this tree").settle()
-    assert app.bench.paint.unsaved
-    assert len(app.trace.split.y) == len(app.bench.paint.sketch.y) > 500
+    assert app.painting.unsaved
+    assert len(app.trace.split.y) == len(app.painting.sketch.y) > 500
 
 
 def test_a_reopened_painting_keeps_its_file_and_its_split(launch, answers, tmp_path):
@@ -107,7 +107,7 @@ def test_gaps_are_filled_if_asked_and_the_inspector_says_so(launch, tmp_path):
     assert app.control("Fill gaps").isChecked()
     app.destroy()
     app = launch(data=str(path), fill=True, target="p").settle().press("Ctrl+I")
-    app.stage.select_position(app.trace.split.position_of(2))
+    app.session.select(app.trace.split.position_of(2))
     assert app.bench.inspector.values.model().index(0, 0).data() == "x (filled)"
 
 
@@ -154,7 +154,7 @@ def test_export_writes_the_current_step_at_a_remembered_size(app, answers, tmp_p
     answers.append(path := tmp_path / "figure.png")
     app.press("Left", "Ctrl+E").dialog()
     app.choose("Panel", "pruning").type("Width", 900, "Tab").type("Height", 700)
-    wait_until(lambda: "done" in app.bench.toast.messages)
+    wait_until(lambda: "done" in app.bench.messages.toast.messages)
     with Image.open(path) as image:
         assert image.size == (900, 700)
     app.press("Ctrl+Shift+C").settle()
@@ -187,25 +187,25 @@ def stroke(app, panel, x, y):
 
 
 def test_painting_on_a_blank_canvas(app):
-    paint = app.press("Ctrl+N").settle().bench.paint
+    app.press("Ctrl+N").settle()
     spot = app.place("canvas", 2, 2)
     stroke(app, "canvas", 2, 2)
-    assert app.session.shown is None
+    assert app.session.picture is None
     stroke(app.choose("Class", "B"), "canvas", 6, 8)
     assert app.place("data", 2, 2) == spot
     np.testing.assert_allclose(app.trace.centroids[0], [[2.9, 2], [6.9, 8]], atol=0.4)
 
-    painted = paint.sketch
+    painted = app.painting.sketch
     app.click("Relabel").drag(spot).settle()
-    assert paint.sketch.y.sum() > painted.y.sum()
+    assert app.painting.sketch.y.sum() > painted.y.sum()
     app.click("Erase").drag(spot).settle()
     assert len(app.trace.split.y) < len(painted.y)
-    assert app.press("Ctrl+Z", "Ctrl+Z").bench.paint.sketch is painted
+    assert app.press("Ctrl+Z", "Ctrl+Z").painting.sketch is painted
     assert len(app.press("Ctrl+Shift+Z", "Ctrl+Z").settle().trace.split.y) == len(painted.y)
-    assert (app.click("Label noise").bench.paint.sketch.y != painted.y).sum() == round(
+    assert (app.click("Label noise").painting.sketch.y != painted.y).sum() == round(
         len(painted.y) / 20
     )
-    assert len(app.click("Outliers").bench.paint.sketch.y) == len(painted.y) + 2
+    assert len(app.click("Outliers").painting.sketch.y) == len(painted.y) + 2
     stroke(app.click("New class").settle(), "data", 1, 8)
     assert app.trace.split.dataset.classes == ("A", "B", "C")
 
@@ -235,7 +235,7 @@ def test_a_painting_that_no_model_fits_opens_in_the_painter(strokes, launch, ans
     app.destroy()
     again = launch(data=str(path)).settle()
     assert (again.picture() == before).all()
-    assert (again.messages, again.bench.paint.active) == ({}, True)
+    assert (again.messages, again.bench.painter.tools_out) == ({}, True)
 
 
 def test_sprinkled_outliers_are_pruned_even_from_small_classes(app):

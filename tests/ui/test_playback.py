@@ -9,7 +9,7 @@ from tests.ui.driver import LEFT, wait_until
 def test_it_opens_on_the_last_pass_and_only_that_tab_computes(app):
     assert app.player.moment == Moment(3)
     assert "0.924" in app.caption
-    assert [name for name, tab in app.session.tabs.items() if tab.result] == ["Centroids"]
+    assert list(filter(app.session.fitter.picture_of, app.session.state.tabs)) == ["Centroids"]
 
 
 def test_each_tab_has_its_own_example_until_the_user_picks(app):
@@ -89,8 +89,8 @@ def test_clicking_a_spin_arrow_leaves_the_keys_playing(app):
 
 def test_stepping_starts_before_the_fit_ends_and_a_change_cancels_it(launch):
     app = launch(samples=30_000).press("Ctrl+2").type("Rounds", 5000)
-    wait_until(lambda: app.session.shown and 3 < app.trace.last_step != 100)
-    assert not app.session.shown.complete
+    wait_until(lambda: app.session.picture and 3 < app.trace.last_step != 100)
+    assert not app.session.picture.complete
     assert app.press("Right").player.step == 2
     abandoned = app.trace.model
     app.type("Rounds", 4).settle()

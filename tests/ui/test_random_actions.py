@@ -119,7 +119,7 @@ class Monkey:
             dialog.reject()
 
     def wait(self):
-        wait_until(lambda: not self.app.session.busy)
+        wait_until(lambda: not self.app.session.fitter.busy)
 
 
 def check_at_rest(app):
@@ -143,7 +143,8 @@ def check_at_rest(app):
         return
     assert trace.to_json() == app.trace.to_json()
     plane, sheet = experiment.plane(trace.split), app.canvas.blitter.sheet
-    if sketch := app.stage.sketch:
+    if app.bench.painter.tools_out:
+        sketch = app.painting.sketch
         np.testing.assert_array_equal(trace.split.dataset.X, sketch.points)
         plane = replace(plane, extent=sketch.extent, aspect=sketch.aspect)
     theme = app.bench.appearance.theme.placing(experiment.source.colour_places(trace.split.dataset))
@@ -151,7 +152,9 @@ def check_at_rest(app):
     assert app.caption == scene.caption(app.player.step)
     if experiment.method != "compare":  # its table has the fit times
         fresh = Blitter(Sheet(scene, sheet.size, sheet.look, app.canvas.zoom))
-        assert (app.picture() == fresh.render(Moment(app.player.step), app.stage.position)).all()
+        assert (
+            app.picture() == fresh.render(Moment(app.player.step), app.session.selected_index)
+        ).all()
 
 
 @pytest.mark.parametrize("seed", [1, 2])

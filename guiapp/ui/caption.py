@@ -1,0 +1,48 @@
+"""The step's caption, under the figure."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from guiapp.figures.theme import TITLE
+
+_LEAST_LINES, _MOST_LINES = 2, 5
+
+
+class Caption(QLabel):
+    """It grows if it must but does not shrink, so that the figure holds still."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self._text_scale = 1.0
+        # A screen reader would say a name in place of the text.
+        self.setAccessibleDescription("Caption")
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setContentsMargins(12, 2, 12, 4)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_text(self, text: str, text_scale: float) -> None:
+        if (text, text_scale) != (self.text(), self._text_scale):
+            self._text_scale = text_scale
+            self.setText(text)
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.setFixedHeight(self._height_of(_LEAST_LINES))
+            self._fit()
+
+    def _height_of(self, lines: int) -> int:
+        return lines * self.fontMetrics().lineSpacing() + 8
+
+    def _fit(self) -> None:
+        font = self.font()
+        size = round(TITLE * self._text_scale * max(self.width() / 1030, 1) ** 0.6)
+        if font.pixelSize() != size:
+            font.setPixelSize(size)
+            self.setFont(font)
+            self.setFixedHeight(self._height_of(_LEAST_LINES))
+        if self.isVisible() and (needed := self.heightForWidth(self.width())) > self.height():
+            self.setFixedHeight(min(needed, self._height_of(_MOST_LINES)))

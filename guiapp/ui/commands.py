@@ -1,0 +1,139 @@
+"""Every command of the window, with its menu and its keys."""
+
+import sys
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from guiapp.experiment.lessons import lessons
+from guiapp.ui.actions import Command, Entry, Submenu, fill, literal
+from guiapp.ui.appearance import SCHEMES, Appearance
+from guiapp.ui.documents import Documents
+from guiapp.ui.exporter import Exporter
+from guiapp.ui.file_dialogs import recent_files
+from guiapp.ui.help import HelpDialog
+from guiapp.ui.painting import Painter
+from guiapp.ui.player import Player
+from guiapp.ui.session import Session
+from guiapp.ui.shell import Shell
+
+# A menu shows the first key, and macOS keeps F11 for itself.
+_PRESENT_KEYS = "Ctrl+Shift+P F11" if sys.platform == "darwin" else "F11 Ctrl+Shift+P"
+
+
+@dataclass
+class Commands:
+    window: QWidget
+    shell: Shell
+    session: Session
+    player: Player
+    painter: Painter
+    documents: Documents
+    exporter: Exporter
+    appearance: Appearance
+
+    def add_menus(self) -> None:
+        for title, entries in self._menus().items():
+            menu = QMenu(title, self.window)
+            fill(menu, entries, self.window)
+            self.shell.menuBar().addMenu(menu)
+
+    def _menus(self) -> dict[str, list[Entry]]:
+        return {
+            "&File": self._file(),
+            "&Edit": self._edit(),
+            "&View": self._view(),
+            "&Playback": self._playback(),
+            "E&xamples": self._examples(),
+            "&Help": [Command("&This method, and the keys", self._show_help, "F1")],
+        }
+
+    def _file(self) -> list[Entry]:
+        documents = self.documents
+
+        def recent() -> list[Command]:
+            return [
+                Command(literal(str(path)), partial(documents.open_path, path))
+                for path in recent_files()
+            ]
+
+        return [
+            Command("&New blank canvas", documents.paint_blank, "Ctrl+N"),
+            Command("&Open…", documents.choose, "Ctrl+O"),
+            Submenu("Open &recent", recent),
+            None,
+            Command("&Save", documents.save, "Ctrl+S"),
+            Command("Save &as…", partial(documents.save, ask=True), "Ctrl+Shift+S"),
+            Command("&Export…", self.exporter.open_dialog, "Ctrl+E"),
+            None,
+            Command("&Quit", self.shell.close, "Ctrl+Q"),
+        ]
+
+    def _edit(self) -> list[Entry]:
+        return [
+            Command("&Undo painting", self.painter.undo, "Ctrl+Z"),
+            Command("&Redo painting", self.painter.redo, "Ctrl+Shift+Z Ctrl+Y"),
+            None,
+            Command("&Copy the figure", self.exporter.copy_figure, "Ctrl+Shift+C"),
+            Command("&Paste a table", self.documents.paste, "Ctrl+V"),
+            None,
+            Command("Co&lumns…", self.documents.edit_columns),
+            Command("Paint on this &data", self.documents.paint_copy, "Ctrl+B"),
+        ]
+
+    def _view(self) -> list[Entry]:
+        session, looks = self.session, self.appearance
+
+        def schemes() -> list[Command]:
+            return [
+                Command(
+                    name.title(), partial(looks.choose_scheme, name), "", partial(looks.uses, name)
+                )
+                for name in SCHEMES
+            ]
+
+        return [
+            *(
+                Command(name, partial(session.choose_tab, name), f"Ctrl+{number}")
+                for number, name in enumerate(session.state.tabs, start=1)
+            ),
+            None,
+            Command(
+                "&Inspector", session.toggle_inspecting, "Ctrl+I", lambda: session.state.inspecting
+            ),
+            Command("&Fit the maps", partial(session.zoom_to, None), "Ctrl+F"),
+            Command(
+                "&Present",
+                session.toggle_presenting,
+                _PRESENT_KEYS,
+                lambda: session.state.presenting,
+            ),
+            None,
+            Command("&Larger text", partial(looks.resize_text, 1), "Ctrl++ Ctrl+="),
+            Command("&Smaller text", partial(looks.resize_text, -1), "Ctrl+-"),
+            Command("&Usual text size", partial(looks.resize_text, 0), "Ctrl+0"),
+            Submenu("&Theme", schemes),
+        ]
+
+    def _playback(self) -> list[Entry]:
+        player = self.player
+        return [
+            Command("&Play or pause", player.toggle, "Space"),
+            Command("&Forward", player.forward, "Right PgDown"),
+            Command("&Back", player.back, "Left PgUp"),
+            Command("Fi&rst step", partial(player.go, 0), "Home"),
+            Command("&Last step", lambda: player.go(player.last), "End"),
+        ]
+
+    def _examples(self) -> list[Entry]:
+        return [
+            Command(each.title, partial(self.documents.open_lesson, each), tip=each.note)
+            for each in lessons()
+        ]
+
+    def _show_help(self) -> None:
+        dialog = self.window.findChild(HelpDialog) or HelpDialog(self.window)
+        entries = [entry for menu in self._menus().values() for entry in menu]
+        commands = [entry for entry in entries if isinstance(entry, Command)]
+        dialog.explain(self.session.experiment.settings.help_topic, commands)

@@ -1,0 +1,126 @@
+"""Keeping the visible tab's trace and plane up to date with the experiment, in the background."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from guiapp.data.projection import Plane
+from guiapp.experiment.running import run
+from guiapp.experiment.state import Experiment
+from guiapp.experiment.trace import Progress, Trace
+from guiapp.ui.jobs import Lane
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A trace, and the experiment that gave it."""
+
+    experiment: Experiment
+    trace: Trace
+    complete: bool  # or more steps are coming
+
+
+@dataclass(frozen=True)
+class Picture(Fit):
+    """A fit, with the plane that its rows are drawn in."""
+
+    plane: Plane
+
+
+class Fitter(QObject):
+    pictured = Signal()
+    progressed = Signal(object)  # the fraction fitted, or None if there is no telling
+    settled = Signal()  # nothing is being computed any more
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject, experiment: Experiment) -> None:
+        super().__init__(parent)
+        self._experiment = self._being_fitted = experiment
+        self._being_projected: tuple[object, ...] = ()
+        self._fits: dict[str, Fit] = {}  # by tab
+        self._pictures: dict[str, Picture] = {}  # each tab's last good one
+        self._fitting, self._projecting = Lane(self), Lane(self)
+        self._fitting.progressed.connect(self._on_progress)
+        self._fitting.finished.connect(lambda trace: self._on_trace(trace, complete=True))
+        self._projecting.finished.connect(self._make_picture)
+        for lane in self._fitting, self._projecting:
+            lane.failed.connect(self._on_failure)
+
+    @property
+    def _tab(self) -> str:
+        return self._experiment.settings.tab
+
+    @property
+    def _current_fit(self) -> Fit | None:
+        fit = self._fits.get(self._tab)
+        return fit if fit and fit.experiment.recipe == self._experiment.recipe else None
+
+    @property
+    def busy(self) -> bool:
+        return self._fitting.busy or self._projecting.busy
+
+    @property
+    def has_failed(self) -> bool:
+        return not (self.busy or self._current_fit)
+
+    def picture_of(self, tab: str) -> Picture | None:
+        return self._pictures.get(tab)
+
+    def forget(self, tab: str) -> None:
+        self._fits.pop(tab, None)
+        self._pictures.pop(tab, None)
+
+    def follow(self, experiment: Experiment) -> None:
+        """Computes only what the experiment's picture lacks."""
+        before, self._experiment = self._experiment, experiment
+        if (before.picked, before.preparation) != (experiment.picked, experiment.preparation):
+            # They are out of date, and on large data they are large.
+            for tab in self._fits.keys() - {self._tab}:
+                self.forget(tab)
+        if (fit := self._current_fit) and fit.complete:
+            self._fitting.cancel()
+        elif not (self._fitting.busy and self._being_fitted.recipe == experiment.recipe):
+            self._being_fitted = experiment
+            self._projecting.cancel()
+            self._fitting.start(lambda report: run(experiment, report))
+            self.progressed.emit(None)
+            return
+        self._make_picture()
+
+    def _on_progress(self, progress: Progress) -> None:
+        self.progressed.emit(progress.fraction)
+        fit = self._fits.get(self._tab)
+        if progress.trace and not (fit and fit.trace is progress.trace):
+            self._on_trace(progress.trace, complete=False)
+
+    def _on_trace(self, trace: Trace, complete: bool) -> None:
+        self._fits[self._tab] = Fit(self._being_fitted, trace, complete)
+        self._make_picture()
+
+    def _make_picture(self, plane: Plane | None = None) -> None:
+        """Of the tab's trace, once there is a plane for its rows and the chosen axes."""
+        experiment, fit, old = self._experiment, self._current_fit, self.picture_of(self._tab)
+        if not fit:
+            return
+        split = fit.trace.split
+        wanted = split, experiment.axes
+        if plane and self._being_projected != wanted:
+            plane = None
+        if not plane and old and (old.plane.split, old.experiment.axes) == wanted:
+            plane = old.plane
+        if not plane:
+            if not (self._projecting.busy and self._being_projected == wanted):
+                self._being_projected = wanted
+                self._projecting.start(lambda _: experiment.plane(split))
+            return
+        self._projecting.cancel()
+        self._being_projected = ()
+        self._pictures[self._tab] = Picture(experiment, fit.trace, fit.complete, plane)
+        self.pictured.emit()
+        if not self.busy:
+            self.settled.emit()
+
+    def _on_failure(self, error: Exception) -> None:
+        self.failed.emit(error)
+        if not self.busy:
+            self.settled.emit()

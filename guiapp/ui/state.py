@@ -1,0 +1,129 @@
+"""All that the window shows, as one frozen value that can be kept and restored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from guiapp.data.projection import Limits
+from guiapp.data.sketch import ROLES, Sketch
+from guiapp.experiment.settings import METHODS
+from guiapp.experiment.source import Source
+from guiapp.experiment.state import Experiment
+
+UNDO_DEPTH = 100
+
+
+@dataclass(frozen=True)
+class TabState:
+    """What a tab keeps while another is in front."""
+
+    method: str
+    step: int | None = None  # None follows the trace's opening step
+    zoom: Limits | None = None
+    coordinates: object = None  # those that the zoom is in
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A row by its number, which outlasts a new split or another method."""
+
+    rows_identity: object
+    row_number: int
+
+
+@dataclass(frozen=True, eq=False)
+class Painting:
+    """Painted data, with its undo and the tool in hand."""
+
+    sketch: Sketch
+    saved: Sketch  # as last saved, or as copied
+    submitted: Sketch  # as last given to the model, which may be behind the brush
+    source: Source  # made from `submitted`
+    earlier: tuple[Sketch, ...] = ()
+    undone: tuple[Sketch, ...] = ()
+    tools_out: bool = True
+    tool: str = "Brush"
+    class_code: int = 0
+
+    @classmethod
+    def of(cls, sketch: Sketch) -> Self:
+        return cls(sketch, saved=sketch, submitted=sketch, source=_as_source(sketch))
+
+    @property
+    def unsaved(self) -> bool:
+        return self.sketch is not self.saved and len(self.sketch.y) > 0
+
+    def edited(self, sketch: Sketch) -> Self:
+        earlier = (*self.earlier, self.sketch)[-UNDO_DEPTH:]
+        return replace(self, sketch=sketch, earlier=earlier, undone=())
+
+    def undo(self) -> Self:
+        *earlier, sketch = self.earlier
+        undone = *self.undone, self.sketch
+        class_code = min(self.class_code, len(sketch.classes) - 1)
+        return replace(
+            self, sketch=sketch, earlier=tuple(earlier), undone=undone, class_code=class_code
+        )
+
+    def redo(self) -> Self:
+        *undone, sketch = self.undone
+        return replace(self.edited(sketch), undone=tuple(undone))
+
+    def submit(self) -> Self:
+        if self.submitted is self.sketch:
+            return self
+        return replace(self, submitted=self.sketch, source=_as_source(self.sketch))
+
+
+def _as_source(sketch: Sketch) -> Source:
+    return Source(sketch.table(), ROLES, painted=sketch.classes, painted_from=sketch.copied_from)
+
+
+def _first_methods() -> dict[str, TabState]:
+    tabs: dict[str, TabState] = {}
+    for name, method in METHODS.items():
+        tabs.setdefault(method.tab, TabState(name))
+    return tabs
+
+
+@dataclass(frozen=True, eq=False)
+class WindowState:
+    """The experiment's own step and zoom stay None here: each tab has its own."""
+
+    experiment: Experiment = field(default_factory=Experiment)
+    tabs: Mapping[str, TabState] = field(default_factory=_first_methods)
+    selection: Selection | None = None
+    painting: Painting | None = None
+    inspecting: bool = False
+    presenting: bool = False
+
+    @property
+    def tab_name(self) -> str:
+        return self.experiment.settings.tab
+
+    @property
+    def tab(self) -> TabState:
+        """The one in front."""
+        return self.tabs[self.tab_name]
+
+    def with_tab(self, **values: Any) -> Self:
+        return replace(self, tabs={**self.tabs, self.tab_name: replace(self.tab, **values)})
+
+    def with_every_tab(self, **values: Any) -> Self:
+        return replace(self, tabs={name: replace(tab, **values) for name, tab in self.tabs.items()})
+
+    def with_experiment(self, experiment: Experiment) -> Self:
+        """Other data ends the painting, and the zoom, which was on the old."""
+        state = replace(self, experiment=experiment).with_tab(method=experiment.method)
+        if self.painting and experiment.picked is self.painting.source:
+            return state
+        if experiment.picked != self.experiment.picked:
+            state = state.with_every_tab(zoom=None)
+        return replace(state, painting=None)
+
+    def opened(self, experiment: Experiment) -> Self:
+        """Afresh in every tab, at the experiment's own step and zoom."""
+        state = self.with_experiment(replace(experiment, step=None, zoom=None))
+        state = replace(state, selection=None)
+        state = state.with_every_tab(step=None, zoom=None, coordinates=None)
+        return state.with_tab(step=experiment.step, zoom=experiment.zoom)
