@@ -4,13 +4,14 @@ import pandas as pd
 
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions
+from guiapp.data.source import Source
 from guiapp.data.tables.roles import choose_roles
 from guiapp.data.tables.table import Table
 from guiapp.experiment.running import run
-from guiapp.experiment.source import Source
 from guiapp.experiment.state import Experiment
 from guiapp.export.job import Job
 from guiapp.export.options import ExportOptions
+from guiapp.methods import METHODS
 
 
 def table_source(**columns):
@@ -36,3 +37,13 @@ def job(method, data=None, step=None, **settings):
     )
     trace = run(chosen)
     return Job(chosen, trace, trace.result_step if step is None else step, options)
+
+
+def wording(trace):
+    """That of the method in whose folder the trace is defined."""
+    package = type(trace).__module__.rpartition(".")[0]
+    return next(each for each in METHODS.values() if each.package == package).wording(trace)
+
+
+def caption(trace, step):
+    return wording(trace).caption(step)

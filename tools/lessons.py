@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from guiapp.data.examples import EXAMPLES
+from guiapp.data.source import Source
 from guiapp.experiment.saved import save
-from guiapp.experiment.source import Source
 from guiapp.experiment.state import Experiment
 
 

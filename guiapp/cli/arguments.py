@@ -9,10 +9,11 @@ from typing import Any, NoReturn
 
 from guiapp import __version__
 from guiapp.data.examples import EXAMPLES
-from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.errors import InputError
-from guiapp.experiment.settings import METHODS, MethodSettings, Preparation, View
 from guiapp.export.options import FORMATS, ExportOptions
+from guiapp.methods import METHODS
+from guiapp.methods.record import Method
 from guiapp.setting import Settings, Spec
 
 _DATA = f"a table, a .guiapp file or an example: {', '.join(EXAMPLES)}"
@@ -43,14 +44,14 @@ def parse(arguments: list[str]) -> tuple[str | None, dict[str, Any]]:
     return None, vars(parser.parse_args(arguments))
 
 
-def _command_parser(method: type[MethodSettings]) -> _Parser:
+def _command_parser(method: Method) -> _Parser:
     parser = _Parser(
         prog=f"guiapp {method.command}",
         usage=f"guiapp {method.command} [DATA] [options]",
         description=f"{method.about.capitalize()}. Without DATA it uses {method.example}.",
         argument_default=argparse.SUPPRESS,
     )
-    _add_settings(parser.add_argument_group(method.title.lower()), method)
+    _add_settings(parser.add_argument_group(method.title.lower()), method.settings)
     output = parser.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="Print the results as one JSON object.")
     output.add_argument("--step", type=int, metavar="N", help="The step to describe and to draw.")
@@ -71,7 +72,7 @@ def _command_parser(method: type[MethodSettings]) -> _Parser:
     )
     output.add_argument("--size", type=_size, metavar="WxH", help="In pixels (default 1920x1080).")
     _add_settings(output, ExportOptions, set(ExportOptions.specs()) - {"width", "height"})
-    _add_settings(parser.add_argument_group("view"), View, method.views)
+    _add_settings(parser.add_argument_group("view"), method.view)
     _add_data(parser)
     return parser
 
@@ -92,7 +93,7 @@ def _add_settings(group: Any, settings: type[Settings], only: Iterable[str] | No
         if spec.is_switch:
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=spec.help)
             continue
-        forms = [*["N"] * bool(spec.limits), *spec.words]
+        forms = ["N", *spec.words] if spec.limits else spec.words
         default = "" if spec.default is None else f" (default {spec.default})"
         metavar = "|".join(forms) or "TEXT"
         group.add_argument(

@@ -12,11 +12,10 @@ from guiapp.data.options import ColumnOptions, ReadOptions
 from guiapp.errors import InputError
 from guiapp.experiment.opening import open_data
 from guiapp.experiment.running import run
-from guiapp.experiment.settings import METHODS
 from guiapp.experiment.state import Experiment
 from guiapp.experiment.writing import is_same_file
 from guiapp.export.options import ExportOptions
-from guiapp.figures.summary import summary
+from guiapp.methods import METHODS
 
 
 def run_command(
@@ -43,7 +42,7 @@ def run_command(
     if as_json:
         print(json.dumps(trace.to_json() | {"notes": notes}, allow_nan=False), flush=True)
     else:
-        print(summary(trace, step, notes), flush=True)
+        print(experiment.record.wording(trace).summary(step, notes), flush=True)
 
     for format, path in files:
         # matplotlib is loaded only when there is something to write.
@@ -65,8 +64,8 @@ def _protect(data: Path, unnamed: set[Path]) -> None:
 
 
 def _check_axes(experiment: Experiment) -> None:
-    source, preparation, _ = experiment.recipe
-    for name in filter(None, (experiment.view.x_axis, experiment.view.y_axis)):
+    source, preparation = experiment.source, experiment.recipe.preparation
+    for name in filter(None, (experiment.map_view.x_axis, experiment.map_view.y_axis)):
         replace(source, only=(name,)).dataset(preparation)
 
 

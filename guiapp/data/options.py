@@ -33,3 +33,29 @@ class ColumnOptions(Settings):
     features: str | None = setting(None, "Features", "The feature columns, as A,B.")
     ignore: str | None = setting(None, "Ignored columns", "Columns to leave out, as A,B.")
     label: str | None = setting(None, "Label column", "The column that names each row.")
+
+
+@dataclass(frozen=True)
+class Preparation(Settings):
+    """From a source to training and test rows. All methods share it."""
+
+    samples: int | None = setting(
+        None, "Samples", "How many rows a generated example has.", limits=(10, MAX_ROWS), step=100
+    )
+    noise: float | None = setting(
+        None, "Noise", "How noisy a generated example is.", limits=(0.0, 1.0), step=0.05
+    )
+    test_size: float | None = setting(
+        None,
+        "Test size",
+        "The share of rows held out for testing; 0 trains on all. Usually 0.3.",
+        limits=(0.0, 0.9),
+        step=0.05,
+    )
+    seed: int = setting(42, "Seed", "Drives splits, folds and members.", limits=(0, 2**31 - 1))
+    standardize: bool = setting(
+        False, "Standardize", "Scale each feature to the training rows' mean 0 and deviation 1."
+    )
+    fill: bool = setting(
+        False, "Fill gaps", "Fill missing values with the training median; do not drop their rows."
+    )

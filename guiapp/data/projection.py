@@ -32,7 +32,7 @@ class Limits(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Plane:
     split: Split
-    xy: Floats  # (2, positions)
+    xy: Floats  # (2, indices)
     names: tuple[str, str]
     features: tuple[int, ...]  # those on the axes: none for components, one for a strip
     place: Callable[[Floats, Ints], Floats]  # (points, features) and classes -> (2, points)
@@ -57,7 +57,7 @@ class Plane:
     @cached_property
     def is_stacked(self) -> bool:
         """Whether most rows lie exactly under another."""
-        x, y = self.xy[:, self.split.marked[0]]
+        x, y = self.xy[:, self.split.sample.train]
         return 2 * len(np.unique(x + 1j * y)) < len(x)
 
 
@@ -161,7 +161,7 @@ def best_pair(split: Split) -> tuple[int, int]:
     """
     if split.X.shape[1] == 2:
         return 0, 1
-    rows = split.marked[0]
+    rows = split.sample.train
     X, y = split.X[rows], split.y[rows]
     X = (X - X.mean(axis=0)) / np.where(split.spread > 0, split.spread, np.inf)
     means = np.zeros((split.class_count, X.shape[1]))

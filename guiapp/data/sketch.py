@@ -42,7 +42,7 @@ class Sketch:
     @classmethod
     def copy_of(cls, plane: Plane, classes: tuple[str, ...], file: Path | None) -> Self:
         """`classes` are those of the plane's rows, and any that have no points."""
-        dataset, rows = plane.split.dataset, plane.split.positions
+        dataset, rows = plane.split.dataset, plane.split.indices
         if len(dataset.features) != 2:
             raise InputError(
                 "Only data with two features can be painted on. With more, choose the axes and "

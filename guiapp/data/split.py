@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.model_selection import StratifiedKFold, train_test_split
@@ -9,18 +10,29 @@ from sklearn.model_selection import StratifiedKFold, train_test_split
 from guiapp.data.dataset import Dataset, Floats, Ints
 from guiapp.errors import InputError
 
-MARKED_ROWS = 3000  # the most rows that are drawn as markers
+SAMPLE_ROWS = 3000  # the most rows that are drawn as markers
+
+
+class Sample(NamedTuple):
+    """The indices of the rows that get a marker."""
+
+    train: Ints
+    test: Ints
+
+    @property
+    def both(self) -> Ints:
+        return np.append(self.train, self.test)
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """A dataset's rows, training rows first. A row's place in this order is its *position*.
+    """A dataset's rows, training rows first. A row's place in this order is its *index*.
 
     Every class has a training row.
     """
 
     dataset: Dataset
-    order: Ints  # the dataset's index of each position
+    order: Ints  # each row's place in the dataset
     train_count: int
     standardize: bool
     seed: int
@@ -39,7 +51,7 @@ class Split:
 
     @property
     def scored(self) -> slice:
-        """The rows that headline figures are measured on: the training rows if none is held out."""
+        """The rows that headline scores are measured on: the training rows if none is held out."""
         return self.test if self.test_count else self.train
 
     @property
@@ -69,28 +81,28 @@ class Split:
         return self.dataset.row_numbers.take(self.order)
 
     @cached_property
-    def positions(self) -> Ints:
-        """The position of each of the dataset's rows."""
-        positions = np.empty_like(self.order)
-        positions[self.order] = np.arange(len(self.order))
-        return positions
+    def indices(self) -> Ints:
+        """The index of each of the dataset's rows."""
+        indices = np.empty_like(self.order)
+        indices[self.order] = np.arange(len(self.order))
+        return indices
 
-    def position_of(self, row_number: int) -> int | None:
+    def index_of(self, row_number: int) -> int | None:
         numbers = self.dataset.row_numbers
-        index = int(np.searchsorted(numbers, row_number))
-        found = index < len(numbers) and numbers[index] == row_number
-        return int(self.positions[index]) if found else None
+        place = int(np.searchsorted(numbers, row_number))
+        found = place < len(numbers) and numbers[place] == row_number
+        return int(self.indices[place]) if found else None
 
     @cached_property
-    def marked(self) -> tuple[Ints, Ints]:
-        """The training and test positions that get a marker: all, or a fixed random sample."""
+    def sample(self) -> Sample:
+        """Every row or, of large data, a fixed random choice."""
 
         def pick(count: int) -> Ints:
-            if count <= MARKED_ROWS:
+            if count <= SAMPLE_ROWS:
                 return np.arange(count)
-            return np.sort(np.random.default_rng(0).choice(count, MARKED_ROWS // 3, replace=False))
+            return np.sort(np.random.default_rng(0).choice(count, SAMPLE_ROWS // 3, replace=False))
 
-        return pick(self.train_count), pick(self.test_count) + self.train_count
+        return Sample(pick(self.train_count), pick(self.test_count) + self.train_count)
 
     @cached_property
     def spread(self) -> Floats:

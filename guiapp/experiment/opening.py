@@ -8,13 +8,14 @@ from typing import Any
 from guiapp.data.dataset import Dataset
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.data.source import Source
 from guiapp.data.tables.reading import read_table
 from guiapp.data.tables.roles import changed_roles, choose_roles
 from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
-from guiapp.experiment.saved import SUFFIX, Fraction, open_saved
-from guiapp.experiment.source import Source
+from guiapp.experiment.saved import SUFFIX, open_saved
 from guiapp.experiment.state import Experiment
+from guiapp.progress import Report
 
 
 def is_table(data: str) -> bool:
@@ -22,7 +23,7 @@ def is_table(data: str) -> bool:
 
 
 def open_data(
-    data: str, reading: ReadOptions, columns: ColumnOptions, report: Fraction = lambda _: None
+    data: str, reading: ReadOptions, columns: ColumnOptions, report: Report = lambda _: None
 ) -> Experiment:
     path = Path(data)
     if is_table(data):
@@ -65,4 +66,4 @@ def load(data: str | PathLike[str], **options: Any) -> Dataset:
         options["features"] = ",".join(options["features"])
     reading, columns = ReadOptions.take(options), ColumnOptions.take(options)
     experiment = open_data(str(data), reading, columns).asked(**options)
-    return experiment.source.dataset(experiment.recipe[1])
+    return experiment.source.dataset(experiment.recipe.preparation)

@@ -3,7 +3,6 @@
 import json
 import math
 import zipfile
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,14 +11,15 @@ import numpy as np
 import pandas as pd
 
 from guiapp.data.examples import EXAMPLES
-from guiapp.data.options import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ReadOptions
+from guiapp.data.options import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, Preparation, ReadOptions
 from guiapp.data.projection import Limits
+from guiapp.data.source import Source
 from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
-from guiapp.experiment.settings import METHODS, Preparation, View
-from guiapp.experiment.source import Source
 from guiapp.experiment.state import Experiment
 from guiapp.experiment.writing import replacing
+from guiapp.methods import METHODS
+from guiapp.progress import Report
 
 SUFFIX = ".guiapp"
 VERSION = 1
@@ -28,15 +28,13 @@ MAX_UNPACKED = 4 * MAX_BYTES
 _DOCUMENT = "experiment.json"
 _NUMBER_TYPES = {"float64": "<f8", "int64": "<i8"}
 
-Fraction = Callable[[float], None]
 
-
-def save(experiment: Experiment, path: Path, report: Fraction = lambda _: None) -> None:
+def save(experiment: Experiment, path: Path, report: Report = lambda _: None) -> None:
     with replacing(path) as scratch:
         write_archive(experiment, scratch, report)
 
 
-def write_archive(experiment: Experiment, path: Path, report: Fraction = lambda _: None) -> None:
+def write_archive(experiment: Experiment, path: Path, report: Report = lambda _: None) -> None:
     source = experiment.picked
     document = {
         "version": VERSION,
@@ -46,7 +44,7 @@ def write_archive(experiment: Experiment, path: Path, report: Fraction = lambda 
         "step": experiment.step,
         "zoom": experiment.zoom,
         "preparation": asdict(experiment.preparation),
-        "view": asdict(experiment.view),
+        "view": dict(experiment.view_values),
         "methods": {name: asdict(each) for name, each in experiment.methods.items()},
         "source": source and _describe(source),
     }
@@ -82,7 +80,7 @@ def _encode(column: pd.Series) -> bytes:
     return json.dumps(column.astype(object).where(column.notna(), None).tolist()).encode()
 
 
-def open_saved(path: Path, report: Fraction = lambda _: None) -> Experiment:
+def open_saved(path: Path, report: Report = lambda _: None) -> Experiment:
     try:
         file = path.open("rb")
     except OSError as error:
@@ -102,7 +100,7 @@ def open_saved(path: Path, report: Fraction = lambda _: None) -> Experiment:
         raise InputError(f"{path.name} is damaged, or is not a guiapp file.") from error
 
 
-def _experiment(document: dict[str, Any], archive: zipfile.ZipFile, report: Fraction) -> Experiment:
+def _experiment(document: dict[str, Any], archive: zipfile.ZipFile, report: Report) -> Experiment:
     step, zoom, source = document["step"], document["zoom"], document["source"]
     zoom = zoom and Limits(*map(float, zoom))
     if zoom and not (0 < zoom.width < math.inf and 0 < zoom.height < math.inf):
@@ -111,8 +109,11 @@ def _experiment(document: dict[str, Any], archive: zipfile.ZipFile, report: Frac
         METHODS[document["method"]].command,
         _source(source, archive, report) if source else None,
         Preparation(**document["preparation"]),
-        View(**document["view"]),
-        {name: method(**document["methods"].get(name, {})) for name, method in METHODS.items()},
+        dict(document["view"]),
+        {
+            name: method.settings(**document["methods"].get(name, {}))
+            for name, method in METHODS.items()
+        },
         None if step is None else max(0, int(step)),
         zoom or None,
         str(document["title"]),
@@ -120,7 +121,7 @@ def _experiment(document: dict[str, Any], archive: zipfile.ZipFile, report: Frac
     )
 
 
-def _source(described: dict[str, Any], archive: zipfile.ZipFile, report: Fraction) -> Source:
+def _source(described: dict[str, Any], archive: zipfile.ZipFile, report: Report) -> Source:
     only = tuple(map(str, described["only"]))
     if "example" in described:
         return Source(EXAMPLES[described["example"]], only=only)

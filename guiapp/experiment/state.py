@@ -5,21 +5,25 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from guiapp.data.examples import EXAMPLES
+from guiapp.data.options import Preparation
 from guiapp.data.projection import Limits, Plane, make_plane
+from guiapp.data.source import Source
 from guiapp.data.split import Split
 from guiapp.errors import InputError
-from guiapp.experiment.settings import METHODS, MethodSettings, Preparation, View
-from guiapp.experiment.source import Source
+from guiapp.methods import METHODS
+from guiapp.methods.record import Method
+from guiapp.methods.settings import MapView, MethodSettings, View
+from guiapp.traces.trace import Recipe
 
 
 @dataclass(frozen=True)
 class Experiment:
-    method: str = "prune"
+    method: str = next(iter(METHODS))
     picked: Source | None = None  # until the user picks data, each method has its own example
     preparation: Preparation = field(default_factory=Preparation)
-    view: View = field(default_factory=View)
+    view_values: Mapping[str, Any] = field(default_factory=dict)  # chosen, in any method
     methods: Mapping[str, MethodSettings] = field(
-        default_factory=lambda: {name: method() for name, method in METHODS.items()}
+        default_factory=lambda: {name: method.settings() for name, method in METHODS.items()}
     )
     step: int | None = None
     zoom: Limits | None = None
@@ -27,27 +31,41 @@ class Experiment:
     note: str = ""  # what to watch
 
     @property
+    def record(self) -> Method:
+        return METHODS[self.method]
+
+    @property
+    def view(self) -> View:
+        return self.record.view.from_chosen(self.view_values)
+
+    @property
+    def map_view(self) -> MapView:
+        return MapView.from_chosen(self.view_values)
+
+    @property
     def settings(self) -> MethodSettings:
         return self.methods[self.method]
 
     @property
     def source(self) -> Source:
-        return self.picked or Source(EXAMPLES[self.settings.example])
+        return self.picked or Source(EXAMPLES[self.record.example])
 
     @property
-    def recipe(self) -> tuple[Source, Preparation, MethodSettings]:
-        """All that its trace depends on."""
-        return self.source, self.source.resolve(self.preparation), self.settings
+    def recipe(self) -> Recipe[MethodSettings]:
+        model = self.record.model_setting and getattr(self.settings, self.record.model_setting)
+        preparation = self.source.resolve(self.preparation)
+        return Recipe(self.source, preparation, self.settings, self.methods.get(model or ""))
 
     @property
     def rows_identity(self) -> object:
         """Equal for two experiments in which a row number means the same row."""
-        source, preparation, _ = self.recipe
-        return source.origin, preparation.samples, preparation.noise
+        preparation = self.recipe.preparation
+        return self.source.origin, preparation.samples, preparation.noise
 
     @property
     def axes(self) -> tuple[str | None, str | None, bool | None]:
-        return self.view.x_axis, self.view.y_axis, self.view.components
+        view = self.map_view
+        return view.x_axis, view.y_axis, view.components
 
     def plane(self, split: Split) -> Plane:
         return make_plane(split, *self.axes)
@@ -61,8 +79,14 @@ class Experiment:
         if values.get("method", self.method) != self.method:
             values = {"title": "", "note": ""} | values  # a lesson is about one method
         methods = {**self.methods, self.method: update(self.settings)}
-        preparation, view = update(self.preparation), update(self.view)
-        return replace(self, methods=methods, preparation=preparation, view=view, **values)
+        preparation, view = update(self.preparation), dict(self.view_values)
+        for name, spec in (MapView.specs() | self.record.view.specs()).items():
+            if name in values:
+                view[name] = values.pop(name)
+                spec.check(view[name])
+                if view[name] == spec.default:
+                    del view[name]
+        return replace(self, methods=methods, preparation=preparation, view_values=view, **values)
 
     def asked(self, **values: Any) -> Self:
         """`changed`, but refusing a setting that the chosen data does not have."""

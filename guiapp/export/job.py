@@ -1,18 +1,26 @@
 """What an export is made from. It owes nothing to the window, so it can run in any thread."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from guiapp.data.projection import Plane
 from guiapp.errors import InputError
 from guiapp.experiment.state import Experiment
-from guiapp.experiment.trace import Trace
 from guiapp.export.options import ExportOptions
+from guiapp.figures.maps import Cloud
 from guiapp.figures.scene import Scene
-from guiapp.figures.scenes import make_scene
 from guiapp.figures.sheet import Sheet
-from guiapp.figures.theme import DARK, LIGHT, Look
+from guiapp.figures.theme import DARK, LIGHT, Look, Theme
+from guiapp.progress import Report
+from guiapp.traces.trace import Trace
+
+
+def make_scene(experiment: Experiment, trace: Trace, plane: Plane, theme: Theme) -> Scene:
+    cloud = Cloud(plane, theme, experiment.map_view.show_test)
+    scene: Scene = experiment.record.part("figure").scene(trace, cloud, experiment.view)
+    return scene
 
 
 @dataclass(frozen=True)
@@ -21,7 +29,7 @@ class Job:
     trace: Trace
     step: int
     options: ExportOptions = field(default_factory=ExportOptions)
-    report: Callable[[float], None] = lambda _: None  # gets the fraction done; may raise to cancel
+    report: Report = lambda _: None
 
     @cached_property
     def look(self) -> Look:
@@ -40,7 +48,7 @@ class Job:
     @cached_property
     def scene(self) -> Scene:
         plane = self.experiment.plane(self.trace.split)
-        return make_scene(self.trace, plane, self.experiment.view, self.look.theme)
+        return make_scene(self.experiment, self.trace, plane, self.look.theme)
 
     def sheet(self, steps: Iterable[int]) -> Sheet:
         size = self.options.width, self.options.height

@@ -8,23 +8,18 @@ from guiapp.data.tables.table import Role, Table
 from guiapp.experiment.saved import SUFFIX, write_archive
 from guiapp.experiment.writing import replacing
 from guiapp.export.job import Job
-from guiapp.export.script_bodies import body, call
+from guiapp.methods.script import call
 
-# Each is imported if its name is in the method's code.
-_IMPORTS = {
-    "np.": "import numpy as np",
-    "AdaBoostClassifier": "from sklearn.ensemble import AdaBoostClassifier",
-    "RandomForestClassifier": "from sklearn.ensemble import RandomForestClassifier",
-    "SimpleImputer": "from sklearn.impute import SimpleImputer",
-    "train_test_split": "from sklearn.model_selection import train_test_split",
-    "make_pipeline": "from sklearn.pipeline import make_pipeline",
-    "StandardScaler": "from sklearn.preprocessing import StandardScaler",
-    "DecisionTreeClassifier": "from sklearn.tree import DecisionTreeClassifier",
-    "": "\nimport guiapp",
-    "fold_rows": "from guiapp.data.split import fold_rows",
-    "split_rows": "from guiapp.data.split import split_rows",
-    "Recoder": "from guiapp.models.recoding import Recoder",
-}
+# Of these and the method's own, each is written if its name is in the method's code.
+_IMPORTS = (
+    "from sklearn.impute import SimpleImputer",
+    "from sklearn.model_selection import train_test_split",
+    "from sklearn.pipeline import make_pipeline",
+    "from sklearn.preprocessing import StandardScaler",
+    "from guiapp.data.split import fold_rows",
+    "from guiapp.data.split import split_rows",
+    "from guiapp.models.recoding import Recoder",
+)
 
 
 def data_file(job: Job, script: Path) -> Path | None:
@@ -46,11 +41,13 @@ def write_script(job: Job, path: Path) -> str | None:
 
 
 def script_text(job: Job, path: Path) -> str:
-    code = body(job.trace, job)
-    lines = [f'"""{job.experiment.settings.title}: the numbers that guiapp showed."""', ""]
+    method = job.experiment.record
+    script = method.part("script")
+    code = script.body(job.trace, job.experiment.recipe, job.step)
+    lines = [f'"""{method.title}: the numbers that guiapp showed."""', ""]
     if beside := data_file(job, path):
         lines += "from pathlib import Path", ""
-    lines += [line for name, line in _IMPORTS.items() if name in code]
+    lines += _imports(code, script.IMPORTS)
     lines += (
         "",
         f"data = {_loading(job, beside)}",
@@ -59,10 +56,19 @@ def script_text(job: Job, path: Path) -> str:
     return "\n".join([*lines, code])
 
 
+def _imports(code: str, own: tuple[str, ...]) -> list[str]:
+    needed = sorted(line for line in (*_IMPORTS, *own) if line.split()[-1] in code)
+    ours = [line for line in needed if line.startswith("from guiapp")]
+    theirs = [line for line in needed if line not in ours]
+    if "np." in code:
+        theirs.insert(0, "import numpy as np")
+    return [*theirs, "", "import guiapp", *ours]
+
+
 def _loading(job: Job, beside: Path | None) -> str:
     if beside:
         return f"guiapp.load(Path(__file__).with_name({beside.name!r}))"
-    source, preparation, _ = job.experiment.recipe
+    source, preparation = job.experiment.source, job.experiment.recipe.preparation
     origin = source.origin
     if isinstance(origin, Table) and origin.path:
         named = list(zip(origin.frame.columns, source.roles, strict=True))

@@ -6,16 +6,15 @@ import numpy as np
 import pandas as pd
 
 from guiapp.errors import InputError
-from guiapp.experiment.pruning import PruneTrace
-from guiapp.experiment.trace import named
 from guiapp.experiment.writing import replacing
 from guiapp.export.csv_text import csv_chunks
 from guiapp.export.job import Job
+from guiapp.traces.trace import named
 
 
 def _original(job: Job) -> pd.DataFrame:
-    source, preparation, _ = job.experiment.recipe
-    return source.frame(preparation).reset_index(drop=True)
+    recipe = job.experiment.recipe
+    return recipe.source.frame(recipe.preparation).reset_index(drop=True)
 
 
 def all_rows(job: Job) -> pd.DataFrame:
@@ -34,7 +33,7 @@ def suspect_rows(job: Job) -> pd.DataFrame:
     suspects = job.trace.suspects(job.step)
     if not suspects.measure:
         raise InputError(suspects.title)
-    lines = job.trace.split.row_numbers[suspects.positions] - 1
+    lines = job.trace.split.row_numbers[suspects.indices] - 1
     results = pd.DataFrame({suspects.measure: suspects.values}, lines)
     return _numbered(_original(job).loc[results.index], results)
 
@@ -51,13 +50,13 @@ def _numbered(original: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
 
 
 def cleaned_rows(job: Job) -> pd.DataFrame:
-    if not isinstance(job.trace, PruneTrace):
-        raise InputError("Only pruning (the Centroids tab) finds outliers to leave out.")
+    if job.trace.outliers is None:
+        raise InputError("This method finds no outliers to leave out. Pruning does.")
     return _original(job).drop(index=pd.Index(job.trace.split.row_numbers[job.trace.outliers] - 1))
 
 
 def curves(job: Job) -> pd.DataFrame:
-    return pd.DataFrame(job.trace.curves())
+    return pd.DataFrame(job.trace.curve_table())
 
 
 TABLES = {"rows": all_rows, "cleaned": cleaned_rows, "suspects": suspect_rows, "curves": curves}
@@ -69,7 +68,7 @@ def write_table(name: str, job: Job, path: Path) -> str | None:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         file.writelines(csv_chunks(job, frame))
     trace = job.trace
-    if name in ("suspects", "curves") or not isinstance(trace, PruneTrace):
+    if name in ("suspects", "curves") or trace.outliers is None:
         return None
     pruned, beyond = (trace.outliers[rows].sum() for rows in (trace.split.train, trace.split.test))
     return (

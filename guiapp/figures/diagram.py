@@ -7,14 +7,14 @@ import numpy as np
 
 from guiapp.data.dataset import Ints
 from guiapp.data.split import Split
-from guiapp.figures.captions import condition
 from guiapp.figures.legend import Key
 from guiapp.figures.lettering import elide, width_of
 from guiapp.figures.pen import Pen
 from guiapp.figures.theme import Stroke, blend
-from guiapp.figures.words import percent
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree import Tree
+from guiapp.traces.conditions import condition
+from guiapp.words import percent
 
 DIAGRAM_KEYS = [Key("yes goes left;"), Key("leaf: class, purity;"), Key("stack: a folded branch")]
 _SLOT = 5.6  # the least width of a box, in font sizes

@@ -7,7 +7,7 @@ import numpy as np
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.data.projection import Plane
-from guiapp.data.split import MARKED_ROWS
+from guiapp.data.split import SAMPLE_ROWS
 from guiapp.figures.frame import Frame
 
 _CHUNK = 1 << 15  # rows at a time, which stay in the processor's cache
@@ -61,10 +61,10 @@ class Dots:
             across, up = places.clip(0, beyond, out=places).astype(np.intp)
             cells = up * (width + 2) + across
             owners.ravel()[cells] = positions
-            if count <= MARKED_ROWS:
+            if count <= SAMPLE_ROWS:
                 seen.append(positions[inside.take(cells)])
                 count += len(seen[-1])
-        few = np.concatenate(seen) if count <= MARKED_ROWS else None
+        few = np.concatenate(seen) if count <= SAMPLE_ROWS else None
         return Binned(size, np.ascontiguousarray(owners[1:-1, 1:-1]), few)
 
 

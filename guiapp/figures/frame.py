@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from guiapp.data.dataset import Floats
 from guiapp.data.projection import Limits
-from guiapp.figures.words import to_step
+from guiapp.words import to_step
 
 
 class Box(NamedTuple):

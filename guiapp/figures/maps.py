@@ -15,7 +15,7 @@ from guiapp.figures.legend import Key
 from guiapp.figures.panel import Plot
 from guiapp.figures.pen import Pen, packed
 from guiapp.figures.theme import Look, Mark, Theme, faded
-from guiapp.figures.words import class_name, without_shared_start
+from guiapp.words import class_name, without_shared_start
 
 PALE = 0.22  # of dots that lie under markers
 
@@ -30,7 +30,7 @@ class Cloud:
 
     def __init__(self, plane: Plane, theme: Theme, show_test: bool) -> None:
         self.plane, self.theme, self.split = plane, theme, plane.split
-        self.train, test = self.split.marked
+        self.train, test = self.split.sample
         self.test = test if show_test else test[:0]
         self.marked = np.append(self.train, self.test)
         self.is_large = len(self.train) < self.split.train_count
@@ -94,9 +94,9 @@ class Cloud:
         shape = self.theme.mark(code).shape
         return Mark(shape, self.size + 0.5, self.theme.paper, self.theme.colour(code), 1.3)
 
-    def draw_verdicts(self, pen: Pen, verdicts: Ints) -> None:
-        """Crosses the marked rows that the model gets wrong. `verdicts` cover test rows too."""
-        wrong = verdicts[: len(self.marked)] != self.split.y[self.marked]
+    def draw_predictions(self, pen: Pen, predictions: Ints) -> None:
+        """Crosses the marked rows that the model gets wrong. `predictions` cover test rows too."""
+        wrong = predictions[: len(self.marked)] != self.split.y[self.marked]
         bold = boldness(wrong, few=30)
         size, width = self.cross.size * (0.6 + 0.4 * bold), self.cross.width * bold
         self.draw_alike(pen, self.marked[wrong], self.cross._replace(size=size, width=width))

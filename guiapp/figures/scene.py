@@ -7,6 +7,9 @@ from typing import NamedTuple
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Panel
 
+MAPS_FROM = 0.37  # the share of the height that the charts below the maps get
+THIRDS = [(n / 3, (n + 1) / 3, MAPS_FROM, 1.0) for n in range(3)]
+
 
 class Slot(NamedTuple):
     """A panel, and its edges as shares of the figure."""

@@ -17,9 +17,9 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from guiapp.data.dataset import Bools, Ints
-from guiapp.experiment.trace import Columns
-from guiapp.figures.words import number
+from guiapp.traces.trace import Columns
 from guiapp.ui.widgets import as_typed, described
+from guiapp.words import number
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -136,4 +136,4 @@ class Commands:
         dialog = self.window.findChild(HelpDialog) or HelpDialog(self.window)
         entries = [entry for menu in self._menus().values() for entry in menu]
         commands = [entry for entry in entries if isinstance(entry, Command)]
-        dialog.explain(self.session.experiment.settings.help_topic, commands)
+        dialog.explain(self.session.experiment.record.help_page(), commands)

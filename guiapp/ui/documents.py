@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, ReadOptions
 from guiapp.data.sketch import Sketch
+from guiapp.data.source import Source
 from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.experiment.opening import is_table, open_data
 from guiapp.experiment.saved import SUFFIX, open_saved, save
-from guiapp.experiment.source import Source
 from guiapp.experiment.state import Experiment
 from guiapp.ui import file_dialogs
 from guiapp.ui.importing.dialog import ImportDialog
@@ -116,7 +116,8 @@ class Documents(QObject):
             self.failed.emit(InputError("There is nothing to paste. Copy some cells first."))
 
     def edit_columns(self) -> None:
-        source, preparation, _ = self._session.experiment.recipe
+        recipe = self._session.experiment.recipe
+        source, preparation = recipe.source, recipe.preparation
         if isinstance(source.origin, Table) and not source.painted:
             self._import(source.origin, roles=source.roles, fill=preparation.fill)
         else:

@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
 )
 
 from guiapp.errors import describe
-from guiapp.experiment.pruning import PruneTrace
 from guiapp.export.files import preview
 from guiapp.export.job import Job
 from guiapp.export.options import FORMATS, ExportOptions, Format
@@ -61,7 +60,7 @@ class ExportDialog(QDialog):
 
         fits = {
             "experiment": False,  # that is Save
-            "cleaned": isinstance(job.trace, PruneTrace),
+            "cleaned": job.trace.outliers is not None,
             "suspects": bool(job.trace.suspects(job.step).measure),
         }
         self._formats = [each for each in FORMATS.values() if fits.get(each.name, True)]

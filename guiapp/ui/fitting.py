@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from guiapp.data.projection import Plane
 from guiapp.experiment.running import run
 from guiapp.experiment.state import Experiment
-from guiapp.experiment.trace import Progress, Trace
+from guiapp.traces.trace import Progress, Trace
 from guiapp.ui.jobs import Lane
 
 
@@ -48,7 +48,7 @@ class Fitter(QObject):
 
     @property
     def _tab(self) -> str:
-        return self._experiment.settings.tab
+        return self._experiment.record.tab
 
     @property
     def _current_fit(self) -> Fit | None:

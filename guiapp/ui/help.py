@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Iterable
-from importlib.resources import files
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
@@ -28,7 +27,7 @@ class HelpDialog(QDialog):
         QVBoxLayout(self).addWidget(self.page)
         resize_within_screen(self, 720, 600)
 
-    def explain(self, topic: str, commands: Iterable[Command]) -> None:
+    def explain(self, page: str, commands: Iterable[Command]) -> None:
         def keys(command: Command) -> str:
             native = QKeySequence.SequenceFormat.NativeText
             return ", ".join(QKeySequence(each).toString(native) for each in command.keys.split())
@@ -38,7 +37,6 @@ class HelpDialog(QDialog):
             f"<tr><td><b>{html.escape(key)}</b>&emsp;</td><td>{use}</td></tr>"
             for key, use in uses.items()
         )
-        method = (files("guiapp.resources") / f"help-{topic}.html").read_text(encoding="utf-8")
-        self.page.setHtml(f"{method}<h2>Keys and mouse</h2><table>{rows}</table>")
+        self.page.setHtml(f"{page}<h2>Keys and mouse</h2><table>{rows}</table>")
         self.show()
         self.raise_()

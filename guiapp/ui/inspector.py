@@ -5,8 +5,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from guiapp.experiment.rows import row_name
-from guiapp.experiment.trace import Columns, Suspects, Trace
-from guiapp.figures.stories import tell
+from guiapp.traces.trace import Columns, Suspects, Trace
 from guiapp.ui.appearance import qt_colour
 from guiapp.ui.column_table import ColumnTable
 from guiapp.ui.jobs import Lane
@@ -84,7 +83,7 @@ class Inspector(QWidget):
         self.heading.setText(row_name(picture.experiment.source, split, index))
         self.words.setText("" if is_final else "Its story follows when the fit ends.")
         gaps = np.isnan(split.dataset.X[split.order[index]]).tolist()
-        names = [name + " (filled)" * gaps[n] for n, name in enumerate(split.dataset.features)]
+        names = [f"{name} (filled)" if gap else name for name, gap in zip(split.dataset.features, gaps, strict=True)]
         self.values.show_columns({"feature": names, "value": split.X[index]}, 12)
         if is_final:
             self.lane.start(lambda report: trace.story(index, report))
@@ -98,10 +97,11 @@ class Inspector(QWidget):
         return np.asarray(next(iter((self._story or {}).values()), []))
 
     def _tell_story(self) -> None:
-        if self._subject and self._story:
+        if self._subject and self._story and (picture := self._session.picture):
             trace, index = self._subject
             step = self._session.step
-            self.words.setText(tell(trace, self._story, index, step))
+            wording = picture.experiment.record.wording(trace)
+            self.words.setText(wording.story(self._story, index, step))
             self.history.highlight(self._steps() == step)
 
     def _go_to_line(self, line: int) -> None:
@@ -115,14 +115,14 @@ class Inspector(QWidget):
             return
         suspects, split = trace.suspects(self._session.step), trace.split
         if suspects is not self._suspects:
-            self._suspects, rows = suspects, suspects.positions
+            self._suspects, rows = suspects, suspects.indices
             self.suspects_title.setText(suspects.title)
             columns = {"row": split.row_numbers[rows], "class": trace.labels(split.y[rows])}
             self.suspects.show_columns(
                 {**columns, suspects.measure: suspects.values} if len(rows) else {}
             )
-        self.suspects.highlight(suspects.positions == self._session.selected_index)
+        self.suspects.highlight(suspects.indices == self._session.selected_index)
 
     def _select_suspect(self, line: int) -> None:
         if self._suspects:
-            self._session.select(int(self._suspects.positions[line]))
+            self._session.select(int(self._suspects.indices[line]))

@@ -10,8 +10,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-Report = Callable[[Any], None]
-Work = Callable[[Report], Any]
+Work = Callable[[Callable[[Any], None]], Any]  # it is given a function that passes on its progress
 
 THREAD_NAME = "guiapp-job"
 # A second thread lets new work start while cancelled work is stuck in one long library call.

@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
-from guiapp.figures.summary import uneven_spreads
 from guiapp.ui.banner import Banner
 from guiapp.ui.player import Player
 from guiapp.ui.session import Session
@@ -50,9 +49,12 @@ class Messages(QObject):
         is_painting = state.painting and state.painting.tools_out
         advice = None
         if picture and not (state.presenting or is_painting):
-            advice = uneven_spreads(picture.trace)
-        remedy = "Standardize", partial(self._session.change, standardize=True)
-        self.banner.tell("advice", advice or "", remedy)
+            advice = picture.experiment.record.wording(picture.trace).advice()
+        if advice:
+            remedy = advice.button, partial(self._session.change, **advice.settings)
+            self.banner.tell("advice", advice.text, remedy)
+        else:
+            self.banner.clear("advice")
 
     def _uncover_caption(self) -> None:
         if not self._player.playing:

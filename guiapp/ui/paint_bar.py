@@ -84,7 +84,7 @@ class PaintBar(QWidget):
     def _refresh(self) -> None:
         state = self._session.state
         painting = state.painting
-        self.setVisible(bool(painting and painting.tools_out and state.tab_name != "Compare"))
+        self.setVisible(bool(painting and painting.tools_out and state.experiment.record.can_paint))
         if not painting:
             return
         self.buttons[painting.tool].setChecked(True)

@@ -1,5 +1,6 @@
 """Painting data: the tools, undo, and keeping the model a step behind the mouse at most."""
 
+from guiapp.methods import METHODS
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -10,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from guiapp.data.dataset import Floats
 from guiapp.data.sketch import Sketch
 from guiapp.errors import InputError
-from guiapp.experiment.source import Source
+from guiapp.data.source import Source
 from guiapp.ui.canvas import Touch
 from guiapp.ui.session import Session
 from guiapp.ui.state import Painting
@@ -56,8 +57,8 @@ class Painter(QObject):
         self._update(tools_out=on)
 
     def _leave_tab_without_maps(self) -> None:
-        if self._session.state.tab_name == "Compare":
-            self._session.choose_tab("Centroids")
+        if not self._session.experiment.record.can_paint:
+            self._session.choose_tab(next(each.tab for each in METHODS.values() if each.can_paint))
 
     def choose_tool(self, name: str) -> None:
         self._update(tool=name)

@@ -67,7 +67,7 @@ class Session(QObject):
 
     def change(self, **values: object) -> None:
         state = self._state.with_experiment(self.experiment.changed(**values))
-        if "ccp_alpha" in values and self.experiment.method == "tree":
+        if values.keys() & self.experiment.record.resets_step:
             state = state.with_tab(step=None)
         self.restore(state)
 
@@ -159,7 +159,7 @@ class Session(QObject):
         """Where the selected row is in the arrays of the trace on screen."""
         picture, selection = self.picture, self._state.selection
         if picture and selection and selection.rows_identity == picture.experiment.rows_identity:
-            return picture.trace.split.position_of(selection.row_number)
+            return picture.trace.split.index_of(selection.row_number)
         return None
 
     def select(self, index: int | None) -> None:

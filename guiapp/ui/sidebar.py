@@ -10,9 +10,13 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea, QVBoxLayout, QWidg
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.projection import best_pair
 from guiapp.data.tables.table import Table
-from guiapp.experiment.settings import METHODS, Preparation, View
-from guiapp.experiment.tree import TreeTrace
-from guiapp.figures.summary import data_line
+from guiapp.data.options import Preparation
+from guiapp.methods import METHODS
+from guiapp.methods.record import Action
+from guiapp.methods.settings import MapView
+from guiapp.methods.wording import data_line
+from guiapp.setting import Settings
+from functools import partial
 from guiapp.setting import Spec
 from guiapp.ui.forms import ChoiceBox, Form
 from guiapp.ui.heading import Heading
@@ -112,17 +116,18 @@ class Sidebar(QScrollArea):
         self.method = described(ChoiceBox(), "Method", "The kind of ensemble.")
         self.method.textActivated.connect(self._choose_method)
         self._layout.addWidget(self.method)
-        self.methods = {name: self._form(method.specs()) for name, method in METHODS.items()}
-        self.bag = button(
-            "Bag this tree", "Use trees pruned at this alpha for bagging.", self._bag_this_tree
-        )
-        self._layout.addWidget(self.bag)
+        self.methods = {name: self._form(method.settings.specs()) for name, method in METHODS.items()}
+        self._actions = {
+            action: button(action.label, action.help, partial(self._take, action))
+            for method in METHODS.values()
+            for action in method.actions
+        }
+        for each in self._actions.values():
+            self._layout.addWidget(each)
 
     def _add_view(self) -> None:
         self._heading("View")
-        specs = View.specs()
-        self.axes = self._form({name: specs.pop(name) for name in _AXES[:2]})
-        self.view = self._form(specs)
+        self.axes = self._form({name: MapView.specs()[name] for name in _AXES[:2]})
         self.suggest = button(
             "Suggest axes", "Show the two features that best separate the classes.", self._suggest
         )
@@ -132,8 +137,12 @@ class Sidebar(QScrollArea):
             "Fit to the features on the axes alone, which brings back the region maps.",
         )
         self.only.clicked.connect(self._train_on_axes)
-        self.view.rows.insertRow(0, self.suggest)
-        self.view.rows.insertRow(1, self.only)
+        self._layout.addWidget(self.suggest)
+        self._layout.addWidget(self.only)
+        self._views = {
+            view: self._form({n: spec for n, spec in view.specs().items() if n not in _AXES[:2]})
+            for view in dict.fromkeys(method.view for method in METHODS.values())
+        }
 
     def _edit(self, name: str, value: object) -> None:
         session, values = self._session, {name: value}
@@ -153,12 +162,12 @@ class Sidebar(QScrollArea):
         self.left.emit()
         self._session.change(method=next(n for n, each in METHODS.items() if each.title == title))
 
-    def _bag_this_tree(self) -> None:
-        picture, experiment = self._session.picture, self._session.experiment
-        if picture and isinstance(picture.trace, TreeTrace):
-            alpha = picture.trace.round_alpha(self._session.step)
-            bagging = experiment.changed(method="bag", picked=experiment.source)
-            self._session.set_experiment(bagging.changed(ccp_alpha=alpha, depth="auto"))
+    def _take(self, action: Action) -> None:
+        if picture := self._session.picture:
+            settings = action.settings(picture.trace, self._session.step)
+            experiment = self._session.experiment
+            other = experiment.changed(method=action.method, picked=experiment.source)
+            self._session.set_experiment(other.changed(**settings))
 
     def _suggest(self) -> None:
         if picture := self._session.picture_of_this_data:
@@ -174,7 +183,7 @@ class Sidebar(QScrollArea):
 
     def _refresh(self) -> None:
         experiment, picture = self._session.experiment, self._session.picture
-        source, preparation, settings = experiment.recipe
+        source, method, settings = experiment.source, experiment.record, experiment.settings
         is_table = isinstance(source.origin, Table)
         self.data.offer((*EXAMPLES, source.origin.name) if is_table else tuple(EXAMPLES))
         for index, example in enumerate(EXAMPLES.values()):
@@ -188,28 +197,30 @@ class Sidebar(QScrollArea):
         self.about.setText(about if len(about) < 130 else f"{about[:110]}…")
         self.about.setToolTip(as_typed(about))
 
-        values = asdict(preparation)
+        def applying(group: Settings) -> dict[str, object]:
+            return {name: v for name, v in asdict(group).items() if name not in settings.hidden}
+
+        values = applying(experiment.recipe.preparation)
         self.generator.show_values({n: values[n] for n in _GENERATOR if values[n] is not None})
-        if getattr(settings, "mode", None) == "folds":
-            del values["test_size"]  # the folds use every row
         self._headings["Preparation"].fold(self.preparation, values, experiment.preparation)
-        titles = tuple(each.title for each in METHODS.values() if each.tab == settings.tab)
+        titles = tuple(each.title for each in METHODS.values() if each.tab == method.tab)
         self.method.offer(titles)
-        self.method.show_value(settings.title)
+        self.method.show_value(method.title)
         self.method.setVisible(len(titles) > 1)
         for name, form in self.methods.items():
             if name != experiment.method:
                 form.hide()
-        self._headings["Method"].fold(self.methods[experiment.method], asdict(settings), settings)
+        self._headings["Method"].fold(self.methods[experiment.method], applying(experiment.recipe.settings), settings)
         self.methods[experiment.method].show()
-        self.bag.setVisible(bool(picture and isinstance(picture.trace, TreeTrace)))
+        for action, each in self._actions.items():
+            each.setVisible(bool(picture and action in picture.experiment.record.actions))
         self._refresh_view()
 
     def _refresh_view(self) -> None:
         experiment, picture = self._session.experiment, self._session.picture
-        applying = experiment.settings.views
-        values = {name: getattr(experiment.view, name) for name in applying if name not in _AXES}
-        has_axes = bool(picture and _AXES[0] in applying)
+        view = experiment.view
+        values = {name: value for name, value in asdict(view).items() if name not in _AXES}
+        has_axes = isinstance(view, MapView)
         features = picture.plane.split.dataset.features if picture and has_axes else ()
         is_pair = bool(picture and len(features) > 2 and picture.plane.features)
         if picture and len(features) > 2:
@@ -220,8 +231,12 @@ class Sidebar(QScrollArea):
                 values[axis] = name
         self.axes.setVisible(is_pair)
         self.axes.show_values(values)
-        self._headings["View"].fold(self.view, values, experiment.view)
+        for kind, form in self._views.items():
+            if kind is not type(view):
+                form.hide()
+        self._headings["View"].fold(self._views[type(view)], values, view)
+        self._views[type(view)].show()
         narrowed = bool(experiment.source.only)
         self.only.setChecked(narrowed)
-        self.view.rows.setRowVisible(self.suggest, len(features) > 2)
-        self.view.rows.setRowVisible(self.only, is_pair or narrowed)
+        self.suggest.setVisible(len(features) > 2)
+        self.only.setVisible(is_pair or narrowed)

@@ -9,8 +9,8 @@ from guiapp.data.sketch import Sketch
 from guiapp.experiment.rows import row_name
 from guiapp.export.job import Job
 from guiapp.figures.scene import Scene
-from guiapp.figures.scenes import make_scene
-from guiapp.figures.scenes.sketch import sketch_scene
+from guiapp.export.job import make_scene
+from guiapp.figures.sketch import sketch_scene
 from guiapp.figures.theme import Theme
 from guiapp.ui.appearance import Appearance
 from guiapp.ui.canvas import Canvas
@@ -106,13 +106,15 @@ class Stage(QObject):
             self._session.why_unfitted,
         )
         if state.painting and reason:
-            return sketch_scene(state.painting.sketch, state.tab_name, reason, self.theme)
+            method = state.experiment.record
+            places = method.part("figure").MAP_PLACES if method.can_paint else []
+            return sketch_scene(state.painting.sketch, places, reason, self.theme)
         if not picture:
             return None
         plane = picture.plane
         if (sketch := self._sketch_in_hand) and picture.experiment.source.painted:
             plane = replace(plane, extent=sketch.extent, aspect=sketch.aspect)
-        return make_scene(picture.trace, plane, picture.experiment.view, self.theme)
+        return make_scene(picture.experiment, picture.trace, plane, self.theme)
 
     def _on_painting(self) -> None:
         """A new point alone draws nothing: the picture of its fit is on the way."""

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from guiapp.data.projection import Limits
 from guiapp.data.sketch import ROLES, Sketch
-from guiapp.experiment.settings import METHODS
-from guiapp.experiment.source import Source
+from guiapp.methods import METHODS
+from guiapp.data.source import Source
 from guiapp.experiment.state import Experiment
 
 UNDO_DEPTH = 100
@@ -99,7 +99,7 @@ class WindowState:
 
     @property
     def tab_name(self) -> str:
-        return self.experiment.settings.tab
+        return self.experiment.record.tab
 
     @property
     def tab(self) -> TabState:

@@ -8,9 +8,8 @@ from sklearn.tree import DecisionTreeClassifier
 from guiapp import TracedAdaBoost, TracedBagging, load
 from guiapp.data.split import split_rows
 from guiapp.experiment.running import run
-from guiapp.figures.captions import caption
 from guiapp.models.tree_pruning import PruningPath
-from tests.helpers import experiment, table_source, traced
+from tests.helpers import caption, experiment, table_source, traced
 
 
 @pytest.fixture(scope="module")

@@ -51,19 +51,19 @@ def test_weight_gathers_along_the_ring():
     radii = np.hypot(*trace.split.X[trace.split.train].T)
     near = np.abs(radii - np.sqrt(2 * np.log(2))) < 0.25
     assert trace.model.sample_weights(99)[near].sum() > 2 * near.mean()
-    assert trace.figures["test_accuracy"][0] < 0.7 < 0.95 < trace.figures["test_accuracy"][-1]
+    assert trace.curves["test_accuracy"][0] < 0.7 < 0.95 < trace.curves["test_accuracy"][-1]
 
 
 def test_boosting_learns_wrong_labels_by_heart():
     trace, stump = traced("05-label-noise"), traced("05-label-noise", depth=1, rounds=1)
-    assert trace.figures["train_accuracy"][-1] == 1
-    assert trace.figures["test_accuracy"][-1] < stump.figures["test_accuracy"][0]
-    odd = stump.rounds[0].member_verdicts != trace.split.y[trace.split.train]
+    assert trace.curves["train_accuracy"][-1] == 1
+    assert trace.curves["test_accuracy"][-1] < stump.curves["test_accuracy"][0]
+    odd = stump.rounds[0].member_predictions != trace.split.y[trace.split.train]
     assert trace.model.sample_weights(9)[odd].mean() > 3 / len(odd)
 
 
 def test_bagged_full_trees_beat_their_members():
-    figures = traced("06-bagged-trees").figures
+    figures = traced("06-bagged-trees").curves
     assert figures["test_accuracy"][-1] > figures["member_accuracy"].mean() + 0.02
 
 
@@ -74,7 +74,7 @@ def test_bagging_lifts_pruned_trees_but_not_stumps():
 
 def test_nearly_all_leaves_go_at_no_cost():
     trace = traced("08-tree-pruning")
-    figures = {name: values[[0, trace.chosen_step]] for name, values in trace.figures.items()}
+    figures = {name: values[[0, trace.chosen_step]] for name, values in trace.curves.items()}
     assert figures["train_accuracy"][0] == 1
     assert figures["leaves"][1] < figures["leaves"][0] / 10
     assert figures["cv_mean"][1] >= figures["cv_mean"][0]
@@ -90,4 +90,4 @@ def test_boosted_stumps_overtake_the_forest():
 def test_the_forest_gets_some_biopsies_wrong():
     trace = traced("10-real-data")
     assert trace.split.X.shape[1] == 30
-    assert len(trace.suspects(100).positions) > 5
+    assert len(trace.suspects(100).indices) > 5

@@ -10,14 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from guiapp.data.projection import Limits
+from guiapp.data.source import Source
 from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.experiment import saved
 from guiapp.experiment.running import run
 from guiapp.experiment.saved import open_saved, save
-from guiapp.experiment.settings import METHODS
-from guiapp.experiment.source import Source
 from guiapp.experiment.state import Experiment
+from guiapp.methods import METHODS
 from tests.strategies import values_of
 
 VERSION_1 = Path(__file__).with_name("version-1.guiapp")

@@ -7,9 +7,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from guiapp.data.examples import EXAMPLES
 from guiapp.errors import InputError
-from guiapp.experiment import rounds
-from guiapp.experiment.pruning import BINS_TO_LIMIT
 from guiapp.experiment.running import run
+from guiapp.methods.centroid.trace import BINS_TO_LIMIT
+from guiapp.traces import rounds
 from tests.helpers import experiment, traced
 
 
@@ -55,8 +55,8 @@ def test_standardized_centroids_are_reported_in_the_tables_units():
 
 def test_a_pruned_rows_story_crosses_the_limit_in_its_pass():
     trace = traced("prune")
-    position = int(np.argmax(trace.removed_in == 2))
-    story = trace.story(position, ignore)
+    index = int(np.argmax(trace.removed_in == 2))
+    story = trace.story(index, ignore)
     assert np.greater(story["distance"], story["limit"]).tolist() == [False, True, True, True]
 
 
@@ -64,8 +64,8 @@ def test_boosting_rounds_equal_scikit_learns():
     trace = traced("boost", "hastie", rounds=30)
     X, y, X_test, y_test = parts(trace)
     theirs = AdaBoostClassifier(n_estimators=30).fit(X, y)
-    assert trace.figures["train_accuracy"].tolist() == list(theirs.staged_score(X, y))
-    assert trace.figures["test_accuracy"].tolist() == list(theirs.staged_score(X_test, y_test))
+    assert trace.curves["train_accuracy"].tolist() == list(theirs.staged_score(X, y))
+    assert trace.curves["test_accuracy"].tolist() == list(theirs.staged_score(X_test, y_test))
     last = trace.rounds[-1]
     np.testing.assert_allclose(last.importances, theirs.feature_importances_, atol=1e-6)
     np.testing.assert_array_equal(last.confusion, confusion_matrix(y_test, theirs.predict(X_test)))
@@ -76,8 +76,8 @@ def test_the_heaviest_rows_of_large_data_are_marked_and_listed():
     weights, suspects = trace.model.sample_weights(59), trace.suspects(60)
     assert len(trace.rounds[-1].rows) < 1200
     np.testing.assert_allclose(suspects.values, np.sort(weights)[::-1][:100])
-    np.testing.assert_allclose(weights[suspects.positions], suspects.values)
-    story = trace.story(suspects.positions[0], ignore)
+    np.testing.assert_allclose(weights[suspects.indices], suspects.values)
+    story = trace.story(suspects.indices[0], ignore)
     assert story["weight"][-1] == pytest.approx(weights.max())
 
 
@@ -85,12 +85,12 @@ def test_out_of_bag_accuracy_covers_only_rows_with_a_vote():
     trace = traced("forest", "wine", rounds=40)
     X, y, *_ = parts(trace)
     theirs = RandomForestClassifier(40, max_depth=6, random_state=42, oob_score=True).fit(X, y)
-    assert trace.figures["oob_accuracy"][-1] == theirs.oob_score_
+    assert trace.curves["oob_accuracy"][-1] == theirs.oob_score_
     wrong = np.flatnonzero(theirs.oob_decision_function_.argmax(axis=1) != y)
-    assert sorted(trace.suspects(1).positions) == wrong.tolist()
+    assert sorted(trace.suspects(1).indices) == wrong.tolist()
 
     unseen = np.setdiff1d(range(len(y)), theirs.estimators_samples_[0])
-    first = trace.rounds[0].figures
+    first = trace.rounds[0].values
     assert first["oob_rows"] == len(unseen)
     assert first["oob_accuracy"] == theirs.estimators_[0].score(X[unseen], y[unseen])
 
@@ -151,15 +151,15 @@ def test_the_tree_path_equals_a_grid_search():
     tree = DecisionTreeClassifier(random_state=42)
     search = GridSearchCV(tree, {"ccp_alpha": trace.path.alphas}, cv=folds).fit(X, y)
     mean, std = search.cv_results_["mean_test_score"], search.cv_results_["std_test_score"]
-    np.testing.assert_allclose(trace.figures["cv_mean"], mean)
-    np.testing.assert_allclose(trace.figures["cv_std"], std, atol=1e-12)
+    np.testing.assert_allclose(trace.curves["cv_mean"], mean)
+    np.testing.assert_allclose(trace.curves["cv_std"], std, atol=1e-12)
     good = mean >= mean.max() - std[mean.argmax()] / np.sqrt(5)
     assert trace.results()["chosen_alpha"] == trace.path.alphas[good].max()
 
     step = trace.chosen_step
     tree.set_params(ccp_alpha=trace.round_alpha(step)).fit(X, y)
-    assert trace.figures["leaves"][step] == tree.get_n_leaves()
-    assert trace.figures["test_accuracy"][step] == tree.score(X_test, y_test)
-    for position in range(0, 140, 20):
-        told = trace.story(position, ignore)["prediction"][step]
-        assert told == str(tree.predict(X[[position]])[0])
+    assert trace.curves["leaves"][step] == tree.get_n_leaves()
+    assert trace.curves["test_accuracy"][step] == tree.score(X_test, y_test)
+    for index in range(0, 140, 20):
+        told = trace.story(index, ignore)["prediction"][step]
+        assert told == str(tree.predict(X[[index]])[0])

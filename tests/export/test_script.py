@@ -6,8 +6,8 @@ import pytest
 
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.data.source import Source
 from guiapp.experiment.opening import open_data
-from guiapp.experiment.source import Source
 from guiapp.export.files import export
 from tests.helpers import job, table_source
 
@@ -38,7 +38,7 @@ def on_screen(chosen):
         return [
             f"{key} {each.mean[n]:.6f} sd {each.std[n]:.6f}" for key, each, n in ensembles + singles
         ]
-    now = {name: values[step - (method != "tree")] for name, values in trace.figures.items()}
+    now = {name: values[step - (method != "tree")] for name, values in trace.curves.items()}
     lines = [
         f"training accuracy {now['train_accuracy']:.6f}",
         f"test accuracy {now['test_accuracy']:.6f}",

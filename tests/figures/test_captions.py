@@ -1,14 +1,12 @@
+from tests.helpers import wording
 import re
 
 import numpy as np
 import pytest
 
-from guiapp.figures.captions import caption
 from guiapp.figures.frame import Axis, ticks
-from guiapp.figures.stories import tell
-from guiapp.figures.summary import uneven_spreads
-from guiapp.figures.words import measurement, number
-from tests.helpers import table_source, traced
+from guiapp.words import measurement, number
+from tests.helpers import caption, table_source, traced
 
 
 def one_class(values):
@@ -59,10 +57,10 @@ def test_boosting_does_the_arithmetic():
     trace = traced("boost", "noisy-blobs", rounds=2)
     assert "ln((1 − 0.106) / 0.106) = 2.13" in caption(trace, 1)
     assert "exp(alpha) = 8.42" in caption(trace, 1)
-    position = trace.suspects(2).positions[0]
-    story = trace.story(position, lambda _: None)
-    assert "wrong, so its weight becomes 0.00204 × 8.42 ÷ 1.79 = 0.00962" in tell(
-        trace, story, position, 1
+    index = trace.suspects(2).indices[0]
+    story = trace.story(index, lambda _: None)
+    assert "wrong, so its weight becomes 0.00204 × 8.42 ÷ 1.79 = 0.00962" in wording(trace).story(
+ story, index, 1
     )
 
 
@@ -74,13 +72,13 @@ def test_a_threshold_is_in_the_users_units():
 
 
 def test_standardizing_is_suggested_only_where_it_matters():
-    assert "proline" in uneven_spreads(traced("prune", "wine"))
+    assert "proline" in wording(traced("prune", "wine")).advice().text
     for trace in (
         traced("prune", "wine", standardize=True),
         traced("prune", "digits"),
         traced("tree", "wine"),
     ):
-        assert uneven_spreads(trace) is None
+        assert wording(trace).advice() is None
 
 
 def test_numbers_read_well():

@@ -14,8 +14,8 @@ from guiapp.figures.maps import Map
 from guiapp.figures.panel import Moment
 from guiapp.figures.pen import Pen
 from guiapp.figures.regions import VoteGrid
-from guiapp.figures.scenes.centroid_shapes import outline, territories
 from guiapp.figures.sheet import Sheet
+from guiapp.methods.centroid.shapes import outline, territories
 from guiapp.models.distance import nearest
 from tests.helpers import job, table_source
 

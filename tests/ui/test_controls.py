@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from guiapp.experiment import running
 from guiapp.figures.theme import DARK
 from tests.helpers import traced
 from tests.ui.driver import LEFT, wait_until
@@ -51,7 +50,7 @@ def test_a_fit_that_fails_keeps_the_last_good_picture(app):
 
 
 def test_an_unexpected_error_offers_its_details(app, monkeypatch, surprises):
-    monkeypatch.setitem(running.RUNNERS, "prune", lambda *_: 1 / 0)
+    monkeypatch.setattr("guiapp.methods.centroid.trace.run", lambda *_: 1 / 0)
     app.type("Sigma", 2).settle().click("Copy details")
     assert "Traceback" in QApplication.clipboard().text()
     assert isinstance(surprises.pop(), ZeroDivisionError)
@@ -97,7 +96,7 @@ def test_one_click_bags_the_pruned_tree(app):
     app.click("Bag this tree").settle()
     assert (app.session.experiment.method, app.trace.split.dataset.name) == ("bag", "moons")
     assert (
-        len(tree.path.leaves(app.trace.model.ccp_alpha)) == tree.figures["leaves"][tree.chosen_step]
+        len(tree.path.leaves(app.trace.model.ccp_alpha)) == tree.curves["leaves"][tree.chosen_step]
     )
 
 

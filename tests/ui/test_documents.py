@@ -107,7 +107,7 @@ def test_gaps_are_filled_if_asked_and_the_inspector_says_so(launch, tmp_path):
     assert app.control("Fill gaps").isChecked()
     app.destroy()
     app = launch(data=str(path), fill=True, target="p").settle().press("Ctrl+I")
-    app.session.select(app.trace.split.position_of(2))
+    app.session.select(app.trace.split.index_of(2))
     assert app.bench.inspector.values.model().index(0, 0).data() == "x (filled)"
 
 

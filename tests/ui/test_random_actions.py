@@ -11,9 +11,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QMessageBox, QWidget
 
 from guiapp.experiment.running import run
+from guiapp.export.job import make_scene
 from guiapp.figures.blitter import Blitter
 from guiapp.figures.panel import Moment
-from guiapp.figures.scenes import make_scene
 from guiapp.figures.sheet import Sheet
 from guiapp.ui import file_dialogs
 from guiapp.ui.forms import Form
@@ -130,7 +130,7 @@ def check_at_rest(app):
     # Qt lays out one level of nested widgets in each turn of its loop.
     for _ in range(8):
         experiment = app.settle().session.experiment
-    _, preparation, settings = experiment.recipe
+    preparation, settings = experiment.recipe.preparation, experiment.recipe.settings
     for form in app.bench.sidebar.findChildren(Form):
         for name, value in (vars(preparation) | vars(settings)).items():
             if (control := form.controls.get(name)) and control.isVisible():
@@ -148,7 +148,7 @@ def check_at_rest(app):
         np.testing.assert_array_equal(trace.split.dataset.X, sketch.points)
         plane = replace(plane, extent=sketch.extent, aspect=sketch.aspect)
     theme = app.bench.appearance.theme.placing(experiment.source.colour_places(trace.split.dataset))
-    scene = make_scene(trace, plane, experiment.view, theme)
+    scene = make_scene(experiment, trace, plane, theme)
     assert app.caption == scene.caption(app.player.step)
     if experiment.method != "compare":  # its table has the fit times
         fresh = Blitter(Sheet(scene, sheet.size, sheet.look, app.canvas.zoom))

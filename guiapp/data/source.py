@@ -1,0 +1,118 @@
+"""Where an experiment's rows come from, and how they become a split."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from guiapp.data.dataset import Dataset
+from guiapp.data.examples import Example
+from guiapp.data.generators import make_example
+from guiapp.data.options import Preparation
+from guiapp.data.split import Split, split_rows
+from guiapp.data.tables.building import build_dataset
+from guiapp.data.tables.table import Role, Table
+from guiapp.errors import InputError
+
+
+@dataclass(frozen=True)
+class Source:
+    origin: Example | Table
+    roles: tuple[Role, ...] = ()  # of a table's columns
+    only: tuple[str, ...] = ()  # narrows the features to these
+    painted: tuple[str, ...] = ()  # if it is, the painter's classes, with or without points
+    painted_from: Path | None = None
+
+    @property
+    def file(self) -> Path | None:
+        """The user's table that it comes from."""
+        return (self.origin.path if isinstance(self.origin, Table) else None) or self.painted_from
+
+    @property
+    def example(self) -> Example:
+        """Its defaults; a table has the usual ones."""
+        if isinstance(self.origin, Example):
+            return self.origin
+        usual = Example(self.origin.name, "")
+        # With a split, every new point would move others in and out of sight.
+        return replace(usual, test_size=0.0) if self.painted else usual
+
+    def dataset(self, preparation: Preparation) -> Dataset:
+        whole = _whole_dataset(self.origin, self.roles, *_recipe(preparation))
+        if not self.only:
+            return whole
+        for name in self.only:
+            if name not in whole.features:
+                raise InputError(f"No feature {name!r}. There are: {', '.join(whole.features)}.")
+        # In the table's order, since a forest's draws depend on it.
+        columns = sorted(map(whole.features.index, self.only))
+        features = tuple(whole.features[column] for column in columns)
+        return replace(whole, X=whole.X[:, columns], features=features)
+
+    def frame(self, preparation: Preparation) -> pd.DataFrame:
+        """Every original row and column."""
+        if isinstance(self.origin, Table):
+            return self.origin.frame
+        dataset = replace(self, only=()).dataset(preparation)
+        frame = pd.DataFrame(dataset.X, columns=list(dataset.features), copy=False)
+        frame[dataset.target] = pd.array(dataset.classes, dtype="str").take(dataset.y)
+        return frame
+
+    def notes(self, dataset: Dataset) -> tuple[str, ...]:
+        """What the user should know about how it was read, and how it became this dataset."""
+        return (self.origin.notes if isinstance(self.origin, Table) else ()) + dataset.notes
+
+    def colour_order(self, dataset: Dataset) -> tuple[str, ...]:
+        """A painted class keeps its colour when another one is erased."""
+        return tuple(dict.fromkeys([*self.painted, *dataset.classes]))
+
+    def colour_places(self, dataset: Dataset) -> tuple[int, ...]:
+        return tuple(map(self.colour_order(dataset).index, dataset.classes))
+
+    def protect(self, path: Path) -> None:
+        """Refuses a file to be written if it is the table itself."""
+        if self.file and path.exists() and self.file.exists() and path.samefile(self.file):
+            raise InputError(f"{path} is the input table, which is never overwritten.")
+
+    def resolve(self, preparation: Preparation) -> Preparation:
+        """The settings in force: those left open are filled in, and those it lacks are None."""
+        example = self.example
+
+        def chosen(name: str) -> Any:
+            own, asked = getattr(example, name), getattr(preparation, name)
+            return own if own is None or asked is None else asked
+
+        names = "samples", "noise", "test_size"
+        return replace(preparation, **{name: chosen(name) for name in names})
+
+
+def _recipe(preparation: Preparation) -> tuple[int | None, float | None, bool]:
+    return preparation.samples, preparation.noise, preparation.fill
+
+
+@lru_cache(maxsize=1)
+def _whole_dataset(
+    origin: Example | Table,
+    roles: tuple[Role, ...],
+    samples: int | None,
+    noise: float | None,
+    fill: bool,
+) -> Dataset:
+    if isinstance(origin, Table):
+        return build_dataset(origin, roles, fill)
+    dataset = make_example(origin, samples, noise)
+    if len(dataset.classes) < 2:
+        raise InputError("With so few samples, all rows are of one class. Use more.")
+    return dataset
+
+
+@lru_cache(maxsize=1)
+def make_split(source: Source, preparation: Preparation) -> Split:
+    dataset = source.dataset(preparation)
+    test_size = source.resolve(preparation).test_size or 0
+    train, test = split_rows(dataset.y, test_size, preparation.seed, source.example.stratify)
+    order = np.concatenate([train, test])
+    return Split(dataset, order, len(train), preparation.standardize, preparation.seed)

@@ -1,0 +1,65 @@
+"""AdaBoost in words."""
+
+import numpy as np
+
+from guiapp.methods.adaboost.trace import BoostTrace
+from guiapp.methods.ensemble_wording import EnsembleWording
+from guiapp.traces.trace import Columns
+from guiapp.words import growth, number, sentences
+
+
+class BoostWording(EnsembleWording[BoostTrace]):
+    def caption(self, step: int) -> str:
+        trace = self.trace
+        split = trace.split
+        if step == 0:
+            return (
+                f"Before round 1, each of the {split.train_count:,} training rows weighs "
+                f"1/{split.train_count:,}. Each round fits one of the {trace.member_name} to the "
+                "weighted rows, then makes the rows that it gets wrong heavier."
+            )
+        values = trace.rounds[step - 1].values
+        error, alpha = number(values["error"]), values["alpha"]
+        opening = f"Round {step} {self.member(step)}"
+        if values["error"] == 0:
+            infinite = f"With error 0 alpha would be infinite, so it is set to {number(alpha)}."
+            return sentences(f"{opening}.", infinite, trace.stopped)
+        formula = f"ln((1 − {error}) / {error})"
+        if split.class_count > 2:
+            formula += f" + ln({split.class_count - 1})"
+        if (rate := trace.model.learning_rate) != 1:
+            formula = (
+                f"{rate:g} × ({formula})" if split.class_count > 2 else f"{rate:g} × {formula}"
+            )
+        return sentences(
+            f"{opening}; the rows it gets wrong weigh {error} in all, which is its error.",
+            f"Alpha = {formula} = {number(alpha)}, so their weights grow by "
+            f"exp(alpha) = {growth(alpha)} before all are rescaled.",
+            self.ending(step),
+        )
+
+    def story(self, history: Columns, index: int, step: int) -> str:
+        trace = self.trace
+        if "weight" not in history:
+            return f"Held out, so it has no weight. {self.votes(history, step) if step else ''}"
+        weights = np.asarray(history["weight"])
+        if step == 0:
+            return f"It starts with the same weight as every row, {number(weights[0])}."
+        values, weight = trace.rounds[step - 1].values, weights[step - 1]
+        error, alpha = values["error"], values["alpha"]
+        own = trace.split.dataset.classes[trace.split.y[index]]
+        wrong = np.asarray(history["vote"])[step - 1] != own
+        opening = f"Round {step} gets it {'wrong' if wrong else 'right'}"
+        if error == 0:
+            return f"{opening}, at weight {number(weight)}."
+        # In logarithms, since exp(alpha) can overflow.
+        total = float(np.logaddexp(np.log(error) + alpha, np.log1p(-error)))
+        after = weights[step] if step < len(weights) else weight * np.exp(alpha * wrong - total)
+        factor = f" × {growth(alpha)}" if wrong else ""
+        return (
+            f"{opening}, so its weight becomes {number(weight)}{factor} ÷ {growth(total)} = "
+            f"{number(after)}. The divisor brings the sum of all weights back to 1."
+        )
+
+
+WORDING = BoostWording

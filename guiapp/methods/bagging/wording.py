@@ -1,0 +1,50 @@
+"""Bagging and forests in words."""
+
+import numpy as np
+
+from guiapp.data.wording import counted
+from guiapp.methods.bagging.trace import BagTrace
+from guiapp.methods.ensemble_wording import EnsembleWording
+from guiapp.traces.trace import Columns
+from guiapp.words import sentences
+
+
+class BagWording(EnsembleWording[BagTrace]):
+    def caption(self, step: int) -> str:
+        trace = self.trace
+        split, rows = trace.split, trace.split.train_count
+        if step == 0:
+            return (
+                f"Each of the {trace.member_name} will be fitted to its own {rows:,} rows, drawn "
+                f"with replacement from the {rows:,} training rows. About 37% are left out of "
+                "each draw."
+            )
+        values = trace.rounds[step - 1].values
+        together = values["test_accuracy" if split.test_count else "train_accuracy"]
+        out_of_bag = "no row is out of bag yet"
+        if values["oob_rows"]:
+            covered = counted(int(values["oob_rows"]), "row")
+            out_of_bag = f"out of bag it is {values['oob_accuracy']:.3f} on {covered}"
+        return sentences(
+            f"Member {step} draws {rows:,} rows with replacement, "
+            f"{values['drawn_rows']:,} of them different, and "
+            f"{self.member(step)}.",
+            f"Its {split.scored_name} accuracy is {values['member_accuracy']:.3f} and the "
+            f"ensemble's {together:.3f}; {out_of_bag}.",
+            self.ending(step),
+        )
+
+    def story(self, history: Columns, index: int, step: int) -> str:
+        if step == 0:
+            return "No member has voted yet."
+        if "drawn" not in history:
+            return f"Held out, so it is never drawn. {self.votes(history, step)}"
+        drawn = np.asarray(history["drawn"])[:step]
+        return (
+            f"Member {step} drew it {counted(int(drawn[-1]), 'time')}; it was out of bag for "
+            f"{np.count_nonzero(drawn == 0):,} of {counted(step, 'member')}. "
+            f"{self.votes(history, step)}"
+        )
+
+
+WORDING = BagWording

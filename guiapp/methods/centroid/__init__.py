@@ -1,0 +1,45 @@
+"""The nearest centroid, with outliers pruned pass by pass."""
+
+from dataclasses import dataclass
+
+from guiapp.methods.record import Method
+from guiapp.methods.settings import (
+    MethodSettings,
+)
+from guiapp.setting import setting
+
+
+@dataclass(frozen=True)
+class PruneSettings(MethodSettings):
+    sigma: float = setting(
+        3.0,
+        "Sigma",
+        "How many standard deviations from the centroid the boundary lies.",
+        limits=(0.1, 10.0),
+        step=0.1,
+        slider=(0.5, 5.0),
+    )
+    rule: str = setting(
+        "radius",
+        "Rule",
+        "The boundary: one radius, a box with a side for each feature, or an ellipse.",
+        words=("radius", "box", "ellipse"),
+    )
+    metric: str = setting(
+        "euclidean",
+        "Metric",
+        "How distance to a centroid is measured.",
+        words=("euclidean", "manhattan", "chebyshev"),
+    )
+    optimize: bool = setting(True, "Prune outliers", "Off gives the plain classifier.")
+
+
+METHOD = Method(
+    command="prune",
+    title="Nearest centroid",
+    about="prune outliers from a nearest-centroid classifier",
+    tab="Centroids",
+    example="noisy-blobs",
+    package=__name__,
+    settings=PruneSettings,
+)

@@ -1,0 +1,57 @@
+"""The ensembles, single trees and centroids on the same folds."""
+
+from dataclasses import dataclass
+
+from guiapp.methods.record import Method
+from guiapp.methods.settings import (
+    MethodSettings,
+    View,
+    folds_setting,
+    rounds_setting,
+)
+from guiapp.setting import setting
+
+
+@dataclass(frozen=True)
+class CompareSettings(MethodSettings):
+    rounds: int = rounds_setting(250, "Members")
+    mode: str = setting(
+        "folds",
+        "Scored on",
+        "Cross-validation folds of all rows, or the hold-out split with five repeats.",
+        words=("folds", "holdout"),
+    )
+    folds: int = folds_setting()
+    pruned_members: bool = setting(
+        False, "Bag pruned trees too", "Also show bagging whose members are pruned trees."
+    )
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        return ("test_size",) if self.mode == "folds" else ()  # the folds use every row
+
+
+@dataclass(frozen=True)
+class CompareView(View):
+    voter_error: float = setting(
+        0.45,
+        "Voter error",
+        "How often each of the imagined independent voters is wrong.",
+        limits=(0.0, 1.0),
+        step=0.01,
+        slider=(0.3, 0.6),
+    )
+
+
+METHOD = Method(
+    command="compare",
+    title="Comparison",
+    about="compare the ensembles, single trees and centroids",
+    tab="Compare",
+    example="hastie",
+    package=__name__,
+    settings=CompareSettings,
+    view=CompareView,
+    is_model=False,
+    can_paint=False,
+)

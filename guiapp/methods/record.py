@@ -1,0 +1,60 @@
+"""A method as the rest of the program sees it. Its heavy parts load when they are first used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any, cast
+
+from guiapp.methods.settings import MapView, MethodSettings, View
+
+if TYPE_CHECKING:
+    from guiapp.data.split import Split
+    from guiapp.methods.wording import Wording
+    from guiapp.traces.trace import OnProgress, Recipe, Trace
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button that goes to another method, on the same data."""
+
+    label: str
+    help: str
+    method: str
+    settings: Callable[[Any, int], dict[str, Any]]  # that method's, from this trace and step
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    command: str
+    title: str
+    about: str
+    tab: str
+    example: str  # shown until the user picks data
+    package: str  # its folder: trace.py, figure.py, wording.py, script.py and help.html
+    settings: type[MethodSettings]
+    view: type[View] = MapView
+    is_model: bool = True  # it is one classifier, and trace.py has `estimator`
+    can_paint: bool = True  # figure.py has `MAP_PLACES`
+    resets_step: tuple[str, ...] = ()  # settings that choose a step themselves
+    actions: tuple[Action, ...] = ()
+    model_setting: str | None = None  # the setting that names another method, which it works on
+
+    def part(self, name: str) -> Any:
+        """One of its folder's modules."""
+        return import_module(f"{self.package}.{name}")
+
+    def run(self, recipe: Recipe[Any], split: Split, report: OnProgress) -> Trace:
+        return cast("Trace", self.part("trace").run(recipe, split, report))
+
+    def estimator(self, settings: MethodSettings, split: Split) -> Any:
+        """An unfitted scikit-learn classifier for this split's rows, in the table's units."""
+        return self.part("trace").estimator(settings, split)
+
+    def wording(self, trace: Trace) -> Wording[Any]:
+        return cast("Wording[Any]", self.part("wording").WORDING(trace))
+
+    def help_page(self) -> str:
+        return (files(self.package) / "help.html").read_text(encoding="utf-8")

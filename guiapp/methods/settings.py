@@ -1,0 +1,65 @@
+"""What the methods' settings share. Nothing heavy is imported here: --help reads it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from guiapp.setting import Settings, setting
+
+DEPTHS = (1, 2, 3, 4, 6, 10)
+ALPHAS = (0.001, 0.003, 0.006, 0.012, 0.03)
+
+
+@dataclass(frozen=True)
+class MethodSettings(Settings):
+    """One method's own settings. Changing them refits."""
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        """Settings, its own or the preparation's, that have no effect in this mode."""
+        return ()
+
+    def for_other_data(self) -> Self:
+        return self
+
+
+@dataclass(frozen=True)
+class View(Settings):
+    """How a trace is shown. Changing it refits nothing."""
+
+    @classmethod
+    def from_chosen(cls, values: Mapping[str, Any]) -> Self:
+        """Values that it lacks or does not accept were chosen for another method."""
+        specs = cls.specs()
+        return cls(**{n: v for n, v in values.items() if n in specs and specs[n].accepts(v)})
+
+
+@dataclass(frozen=True)
+class MapView(View):
+    """The view of a figure that shows the rows in a plane."""
+
+    x_axis: str | None = setting(None, "X axis", "The feature along the bottom.")
+    y_axis: str | None = setting(None, "Y axis", "The feature up the side.")
+    components: bool | None = setting(
+        None, "Principal components", "Show the first two principal components.", switch=True
+    )
+    show_test: bool = setting(False, "Show test rows", "Draw the held-out rows as well.")
+
+
+@dataclass(frozen=True)
+class EnsembleView(MapView):
+    detail: str = setting(
+        "curves",
+        "Lower row",
+        "What an ensemble's lower row shows: curves, thumbnails of nearby members, this member "
+        "as a diagram, or feature importances and the confusion matrix.",
+        words=("curves", "members", "diagram", "scores"),
+    )
+
+
+def rounds_setting(default: int, label: str) -> Any:
+    return setting(default, label, "The most members in an ensemble.", limits=(1, 5000), step=10)
+
+
+def folds_setting() -> Any:
+    return setting(5, "Folds", "The number of cross-validation folds.", limits=(2, 20))

@@ -1,0 +1,44 @@
+"""One tree, along its cost-complexity path."""
+
+from dataclasses import dataclass
+
+from guiapp.methods.record import Action, Method
+from guiapp.methods.settings import (
+    ALPHAS,
+    MethodSettings,
+    folds_setting,
+)
+from guiapp.setting import setting
+
+
+@dataclass(frozen=True)
+class TreeSettings(MethodSettings):
+    ccp_alpha: float | str = setting(
+        "auto",
+        "Pruning alpha",
+        "The tree to show. Auto is the smallest within one standard error of the best.",
+        limits=(0.0, 1.0),
+        words=("auto",),
+        usual=ALPHAS,
+    )
+    folds: int = folds_setting()
+
+
+_BAG = Action(
+    "Bag this tree",
+    "Use trees pruned at this alpha for bagging.",
+    "bag",
+    lambda trace, step: {"ccp_alpha": trace.round_alpha(step), "depth": "auto"},
+)
+
+METHOD = Method(
+    command="tree",
+    title="Tree pruning",
+    about="prune one tree along its cost-complexity path",
+    tab="Tree",
+    example="moons",
+    package=__name__,
+    settings=TreeSettings,
+    resets_step=("ccp_alpha",),
+    actions=(_BAG,),
+)

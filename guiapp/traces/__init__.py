@@ -1,0 +1,1 @@
+"""What the methods' traces share. Nothing here draws."""

@@ -1,0 +1,117 @@
+"""A trace: every step of a method on a split, computed once. Playback only indexes it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from guiapp.data.dataset import Bools, Floats, Ints
+from guiapp.data.options import Preparation
+from guiapp.data.source import Source
+from guiapp.data.split import Split
+
+Columns = dict[str, ArrayLike]
+Chosen = TypeVar("Chosen", covariant=True)
+
+
+class Recipe(NamedTuple, Generic[Chosen]):
+    """All that a trace depends on."""
+
+    source: Source
+    preparation: Preparation
+    settings: Chosen
+    model_settings: Any = None  # of the other method that this one works on, if there is one
+
+
+@dataclass(frozen=True)
+class Progress:
+    fraction: float | None = None  # None: there is no telling
+    trace: "Trace | None" = None  # the steps so far
+
+
+# It is called often, from any thread, and may raise to cancel the work.
+OnProgress = Callable[[Progress], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Suspects:
+    """Rows that a method finds odd, the oddest first."""
+
+    title: str
+    indices: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+    measure: str = ""
+    values: Floats | Ints = field(default_factory=lambda: np.empty(0))
+
+
+@dataclass(frozen=True, eq=False)
+class Trace(ABC):
+    split: Split
+
+    @property
+    @abstractmethod
+    def last_step(self) -> int: ...
+
+    @property
+    def result_step(self) -> int:
+        """The step that is the method's answer."""
+        return self.last_step
+
+    @property
+    def opening_step(self) -> int:
+        """The step that the window opens on."""
+        return self.result_step
+
+    @abstractmethod
+    def results(self) -> dict[str, Any]:
+        """The method's part of the JSON."""
+
+    @abstractmethod
+    def curve_table(self) -> Columns:
+        """One value per step."""
+
+    def row_results(self, step: int) -> Columns:
+        """One value for each row of the split."""
+        return {}
+
+    def suspects(self, step: int) -> Suspects:
+        return Suspects("Suspect rows are listed for centroids and ensembles.")
+
+    @property
+    def outliers(self) -> Bools | None:
+        """By index, the rows that a cleaned table leaves out. None: the method cleans no table."""
+        return None
+
+    def story(self, index: int, report: OnProgress) -> Columns:
+        """One row's values by step. The first column holds the steps."""
+        return {}
+
+    def to_json(self) -> dict[str, Any]:
+        dataset = self.split.dataset
+        data = {
+            "name": dataset.name,
+            "rows": len(dataset.y),
+            "dropped_rows": len(dataset.dropped),
+            "train_rows": self.split.train_count,
+            "test_rows": self.split.test_count,
+            "features": dataset.features,
+            "target": dataset.target,
+            "classes": dataset.classes,
+        }
+        return {"data": data, **self.results()}
+
+    def labels(self, codes: Ints) -> ArrayLike:
+        return named(codes, self.split.dataset.classes)
+
+
+def named(codes: Ints, names: Sequence[str]) -> ArrayLike:
+    """A column of text that costs no more than its codes."""
+    return pd.Categorical.from_codes(codes, pd.Index(names))
+
+
+def known(value: float) -> float | None:
+    """JSON has no NaN."""
+    return None if np.isnan(value) else float(value)

@@ -1,0 +1,89 @@
+"""Numbers and lists as a reader would write them."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+
+def _typeset(text: str) -> str:
+    return text.replace("-", "−")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """To this many significant digits, or to the unit if that is finer."""
+    if value == 0 or not math.isfinite(value):
+        return f"{abs(value):g}".replace("inf", "∞")
+    power = math.floor(math.log10(abs(value)))
+    if not -5 <= power < 15:
+        return _typeset(f"{value:.{digits}g}")
+    return _typeset(f"{value:,.{max(0, digits - 1 - power)}f}")
+
+
+def measurement(value: float, spread: float) -> str:
+    """With four digits, or as many more as it takes to place it within a feature's spread."""
+    digits = 4
+    if value and spread:
+        digits = min(max(4, math.ceil(math.log10(abs(value) / spread)) + 3), 15)
+    text = number(value, digits)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
+def to_step(value: float, step: float) -> str:
+    """A tick's label: just enough digits to tell it from a value one step away."""
+    if abs(value) < step / 2:
+        value = 0
+    power = math.floor(math.log10(step) + 1e-9)
+    if -5 <= power < 7:
+        return _typeset(f"{value:,.{max(0, -power)}f}")
+    digits = math.floor(math.log10(abs(value) or step) + 1e-9) - power + 1
+    return _typeset(f"{value:.{max(digits, 1)}g}".replace("e+0", "e").replace("e-0", "e-"))
+
+
+def percent(share: float) -> str:
+    if 0 < share < 0.001:
+        return "<0.1%"
+    return f"{share:.1%}" if 0 < share < 0.1 or 0.995 < share < 1 else f"{share:.0%}"
+
+
+def in_prose(items: Sequence[str], most: int = 3) -> str:
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def brief(name: str, most: int = 40) -> str:
+    return name if len(name) <= most else f"{name[: most - 11]}…{name[-10:]}"
+
+
+def class_name(label: str) -> str:
+    """A bare number or letter would not read as a name."""
+    return f"class {label}" if len(label) == 1 or label.lstrip("-").isdecimal() else brief(label)
+
+
+def without_shared_start(names: Sequence[str]) -> list[str]:
+    """The first name whole, and of the others the words that differ from it."""
+    length = sum(1 for _ in takewhile(lambda each: len(set(each)) == 1, zip(*names, strict=False)))
+    shared = re.sub(r"[^\W_]*$", "", names[0][:length])
+    if len(shared) < 5:
+        return list(names)
+    return [names[0], *(f"…{name.removeprefix(shared)}" for name in names[1:])]
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def sentences(*parts: str | None) -> str:
+    return " ".join(part for part in parts if part)
+
+
+def leaves(count: int) -> str:
+    return "1 leaf" if count == 1 else f"{count:,} leaves"
+
+
+def growth(alpha: float) -> str:
+    """exp(alpha), even where a float cannot hold it."""
+    if alpha < 20:
+        return number(math.exp(alpha), 3 if alpha > 0.05 else 5)
+    return f"10^{alpha / math.log(10):.1f}"
