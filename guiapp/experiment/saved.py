@@ -16,7 +16,7 @@ from guiapp.data.projection import Limits
 from guiapp.data.source import Source
 from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
-from guiapp.experiment.state import Experiment
+from guiapp.experiment.state import Experiment, without_defaults
 from guiapp.experiment.writing import replacing
 from guiapp.methods import METHODS
 from guiapp.progress import Report
@@ -109,7 +109,7 @@ def _experiment(document: dict[str, Any], archive: zipfile.ZipFile, report: Repo
         METHODS[document["method"]].command,
         _source(source, archive, report) if source else None,
         Preparation(**document["preparation"]),
-        dict(document["view"]),
+        without_defaults(document["view"]),
         {
             name: method.settings(**document["methods"].get(name, {}))
             for name, method in METHODS.items()

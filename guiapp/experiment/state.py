@@ -84,8 +84,7 @@ class Experiment:
             if name in values:
                 view[name] = values.pop(name)
                 spec.check(view[name])
-                if view[name] == spec.default:
-                    del view[name]
+        view = without_defaults(view)
         return replace(self, methods=methods, preparation=preparation, view_values=view, **values)
 
     def asked(self, **values: Any) -> Self:
@@ -104,3 +103,10 @@ class Experiment:
             title="",
             note="",
         )
+
+
+def without_defaults(view_values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that make a difference to some method's view."""
+    specs = [each for method in METHODS.values() for each in method.view.specs().items()]
+    differing = {name for name, spec in specs if view_values.get(name) != spec.default}
+    return {name: value for name, value in view_values.items() if name in differing}

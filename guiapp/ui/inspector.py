@@ -83,7 +83,10 @@ class Inspector(QWidget):
         self.heading.setText(row_name(picture.experiment.source, split, index))
         self.words.setText("" if is_final else "Its story follows when the fit ends.")
         gaps = np.isnan(split.dataset.X[split.order[index]]).tolist()
-        names = [f"{name} (filled)" if gap else name for name, gap in zip(split.dataset.features, gaps, strict=True)]
+        names = [
+            f"{name} (filled)" if gap else name
+            for name, gap in zip(split.dataset.features, gaps, strict=True)
+        ]
         self.values.show_columns({"feature": names, "value": split.X[index]}, 12)
         if is_final:
             self.lane.start(lambda report: trace.story(index, report))

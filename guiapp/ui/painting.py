@@ -1,6 +1,5 @@
 """Painting data: the tools, undo, and keeping the model a step behind the mouse at most."""
 
-from guiapp.methods import METHODS
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -10,8 +9,9 @@ from PySide6.QtCore import QObject, Signal
 
 from guiapp.data.dataset import Floats
 from guiapp.data.sketch import Sketch
-from guiapp.errors import InputError
 from guiapp.data.source import Source
+from guiapp.errors import InputError
+from guiapp.methods import METHODS
 from guiapp.ui.canvas import Touch
 from guiapp.ui.session import Session
 from guiapp.ui.state import Painting

@@ -2,22 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from guiapp.data.examples import EXAMPLES
+from guiapp.data.options import Preparation
 from guiapp.data.projection import best_pair
 from guiapp.data.tables.table import Table
-from guiapp.data.options import Preparation
 from guiapp.methods import METHODS
 from guiapp.methods.record import Action
 from guiapp.methods.settings import MapView
 from guiapp.methods.wording import data_line
-from guiapp.setting import Settings
-from functools import partial
-from guiapp.setting import Spec
+from guiapp.setting import Settings, Spec
 from guiapp.ui.forms import ChoiceBox, Form
 from guiapp.ui.heading import Heading
 from guiapp.ui.session import Session
@@ -116,7 +115,9 @@ class Sidebar(QScrollArea):
         self.method = described(ChoiceBox(), "Method", "The kind of ensemble.")
         self.method.textActivated.connect(self._choose_method)
         self._layout.addWidget(self.method)
-        self.methods = {name: self._form(method.settings.specs()) for name, method in METHODS.items()}
+        self.methods = {
+            name: self._form(method.settings.specs()) for name, method in METHODS.items()
+        }
         self._actions = {
             action: button(action.label, action.help, partial(self._take, action))
             for method in METHODS.values()
@@ -210,7 +211,9 @@ class Sidebar(QScrollArea):
         for name, form in self.methods.items():
             if name != experiment.method:
                 form.hide()
-        self._headings["Method"].fold(self.methods[experiment.method], applying(experiment.recipe.settings), settings)
+        self._headings["Method"].fold(
+            self.methods[experiment.method], applying(experiment.recipe.settings), settings
+        )
         self.methods[experiment.method].show()
         for action, each in self._actions.items():
             each.setVisible(bool(picture and action in picture.experiment.record.actions))

@@ -6,9 +6,9 @@ from typing import Any, Self
 
 from guiapp.data.projection import Limits
 from guiapp.data.sketch import ROLES, Sketch
-from guiapp.methods import METHODS
 from guiapp.data.source import Source
 from guiapp.experiment.state import Experiment
+from guiapp.methods import METHODS
 
 UNDO_DEPTH = 100
 

@@ -18,7 +18,7 @@ def hastie():
 
 
 def test_hastie_reference_values(hastie):
-    boost = [each.test[-1] for each in hastie.ensembles["boost"].runs]
+    boost = [each.test[-1] for each in hastie.ensembles["boost"].fits]
     assert boost == [0.830, 0.830, 0.835, 0.885, 0.850]
     assert hastie.ensembles["forest"].mean[-1] == pytest.approx(0.76, abs=0.025)
     assert hastie.ensembles["bag"].mean[-1] == pytest.approx(0.64, abs=0.03)
@@ -37,7 +37,7 @@ def test_hastie_reference_values(hastie):
 def test_every_contender_has_the_same_folds(hastie, key, size, model):
     data = load("hastie")
     folds = StratifiedKFold(5, shuffle=True, random_state=42)
-    scores = [each.test[size - 1] for each in (hastie.ensembles | hastie.baselines)[key].runs]
+    scores = [each.test[size - 1] for each in (hastie.ensembles | hastie.baselines)[key].fits]
     assert scores == cross_val_score(model, data.X, data.y, cv=folds).tolist()
 
 
@@ -55,13 +55,13 @@ def test_hastie_over_forty_splits():
 
 def test_the_holdout_mode_repeats_only_the_random_methods():
     trace = traced("compare", "hastie", mode="holdout", pruned_members=True, rounds=100)
-    repeats = {key: len(each.runs) for key, each in trace.ensembles.items()}
+    repeats = {key: len(each.fits) for key, each in trace.ensembles.items()}
     assert repeats == {"boost": 1, "bag": 5, "forest": 5, "bag_pruned": 5}
     assert trace.ensembles["bag"].mean[-1] == pytest.approx(0.62, abs=0.05)
     assert trace.ensembles["bag_pruned"].mean[-1] == pytest.approx(0.80, abs=0.04)
     split = trace.split
     train, test = ((split.X[rows], split.y[rows]) for rows in (split.train, split.test))
-    third = trace.ensembles["bag"].runs[2]
+    third = trace.ensembles["bag"].fits[2]
     soft = TracedBagging(9, max_depth=1, random_state=44).fit(*train)
     assert (third.train[8], third.test[8]) == (soft.score(*train), soft.score(*test))
     assert third.voting.majority[4] == soft.set_params(voting="hard").score(*test)
@@ -74,7 +74,7 @@ def test_a_partial_comparison_holds_whole_folds_only():
     assert sorted(each.done for each in partial) == [1, 2, 3, 4, 5]
     for trace in partial:
         contenders = (trace.ensembles | trace.baselines).values()
-        assert {len(each.runs) for each in contenders} == {trace.done}
+        assert {len(each.fits) for each in contenders} == {trace.done}
 
 
 def test_boosting_at_chance_leaves_the_others_standing():

@@ -1,4 +1,3 @@
-from tests.helpers import wording
 import re
 
 import numpy as np
@@ -6,7 +5,7 @@ import pytest
 
 from guiapp.figures.frame import Axis, ticks
 from guiapp.words import measurement, number
-from tests.helpers import caption, table_source, traced
+from tests.helpers import caption, table_source, traced, wording
 
 
 def one_class(values):
@@ -60,7 +59,7 @@ def test_boosting_does_the_arithmetic():
     index = trace.suspects(2).indices[0]
     story = trace.story(index, lambda _: None)
     assert "wrong, so its weight becomes 0.00204 × 8.42 ÷ 1.79 = 0.00962" in wording(trace).story(
- story, index, 1
+        story, index, 1
     )
 
 

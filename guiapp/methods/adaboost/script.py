@@ -25,6 +25,7 @@ print(f"last round: error {{error:.6f}}, alpha {{alpha:.6f}}")
 
 def body(trace: BoostTrace, recipe: Recipe[Any], step: int) -> str:
     options = trace.model.get_params() | {"n_estimators": max(step, 1)}
+    del options["class_weight"]
     model = call("guiapp.TracedAdaBoost", **options)
     depth = options.pop("max_depth")
     if _agrees(trace, AdaBoostClassifier(DecisionTreeClassifier(max_depth=depth), **options)):

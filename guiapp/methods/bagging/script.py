@@ -12,7 +12,7 @@ IMPORTS = ("from sklearn.ensemble import RandomForestClassifier",)
 def body(trace: BagTrace, recipe: Recipe[Any], step: int) -> str:
     ours = trace.model
     options = ours.get_params() | {"n_estimators": max(step, 1)}
-    del options["n_jobs"]
+    del options["n_jobs"], options["splitter"]
     # Our stumps break ties between splits in their own way.
     if ours.voting == "hard" or ours.max_depth == 1 or ours.recoder_.cuts:
         return fit_code(trace, recipe, piped(trace, call("guiapp.TracedBagging", **options)))
