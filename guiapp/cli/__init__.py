@@ -17,7 +17,11 @@ BAD_INPUT, INTERRUPTED = 2, 130
 def main(arguments: list[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # not every console has every letter
+            # Not every console has every letter, but a file or a pipe can have them all.
+            keeps_encoding = stream.isatty() or os.getenv("PYTHONIOENCODING")
+            stream.reconfigure(
+                encoding=stream.encoding if keeps_encoding else "utf-8", errors="replace"
+            )
     try:
         command, values = parse(sys.argv[1:] if arguments is None else arguments)
         data = values.get("data")

@@ -70,6 +70,11 @@ def _command_parser(method: Method) -> _Parser:
         help="Write .png as numbered frames, .pdf as a page per step, or .csv as the table "
         "without outliers, the suspect rows or curves. Give one for each file of that kind.",
     )
+    output.add_argument(
+        "--overwrite",
+        action="store_true",
+        help="Let --out replace a table that guiapp did not write. The input is never replaced.",
+    )
     output.add_argument("--size", type=_size, metavar="WxH", help="In pixels (default 1920x1080).")
     _add_settings(output, ExportOptions, set(ExportOptions.specs()) - {"width", "height"})
     _add_settings(parser.add_argument_group("view"), method.view)

@@ -22,6 +22,7 @@ def run_command(
     command: str, values: dict[str, Any], options: ExportOptions, files: list[tuple[str, Path]]
 ) -> None:
     data, as_json = values.pop("data", METHODS[command].example), values.pop("json", False)
+    overwrite = values.pop("overwrite", False)
     reading, columns = ReadOptions.take(values), ColumnOptions.take(values)
     with _progress("Reading") as show:
         opened = open_data(data, reading, columns, show)
@@ -44,15 +45,19 @@ def run_command(
     else:
         print(experiment.record.wording(trace).summary(step, notes), flush=True)
 
-    for format, path in files:
-        # matplotlib is loaded only when there is something to write.
-        from guiapp.export.files import export, targets
-        from guiapp.export.job import Job
+    if not files:
+        return
+    # matplotlib is loaded only when there is something to write.
+    from guiapp.export.files import check_outputs, export, targets
+    from guiapp.export.job import Job
 
+    job = Job(experiment, trace, step, options)
+    check_outputs(job, files, overwrite)
+    for format, path in files:
+        _protect(Path(data), set(targets(job, format, path)) - {path})
+    for format, path in files:
         with _progress(f"Writing {path.name}") as show:
-            job = Job(experiment, trace, step, options, show)
-            _protect(Path(data), set(targets(job, format, path)) - {path})
-            message = export(job, format, path)
+            message = export(replace(job, report=show), format, path, overwrite)
         print(message, file=sys.stderr if as_json else sys.stdout)
 
 

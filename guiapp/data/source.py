@@ -72,11 +72,6 @@ class Source:
     def colour_places(self, dataset: Dataset) -> tuple[int, ...]:
         return tuple(map(self.colour_order(dataset).index, dataset.classes))
 
-    def protect(self, path: Path) -> None:
-        """Refuses a file to be written if it is the table itself."""
-        if self.file and path.exists() and self.file.exists() and path.samefile(self.file):
-            raise InputError(f"{path} is the input table, which is never overwritten.")
-
     def resolve(self, preparation: Preparation) -> Preparation:
         """The settings in force: those left open are filled in, and those it lacks are None."""
         example = self.example

@@ -1,6 +1,7 @@
 """Choosing an export's format and writing it."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,12 +9,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from guiapp.errors import InputError
 from guiapp.experiment.saved import save
+from guiapp.experiment.writing import protect_input, real_path
 from guiapp.export.csv_text import csv_chunks
 from guiapp.export.gif import write_gif
 from guiapp.export.images import frame_path, render, write_frames, write_png
 from guiapp.export.job import Job
 from guiapp.export.options import FORMATS
+from guiapp.export.own_tables import is_users_table, remember_table
 from guiapp.export.script import data_file, script_text, write_script
 from guiapp.export.tables import TABLES, write_table
 
@@ -56,8 +60,31 @@ def preview(job: Job, format: str) -> NDArray[np.uint8] | str:
     return render(job)
 
 
-def export(job: Job, format: str, path: Path) -> str:
+def check_outputs(job: Job, outputs: Sequence[tuple[str, Path]], overwrite: bool = False) -> None:
+    """Refuses formats and paths that would cost the user a file, or each other."""
+    names = set()
+    for format, path in outputs:
+        for target in targets(job, format, path):
+            protect_input(job.experiment.source.file, target)
+            name = str(real_path(target))
+            if sys.platform in ("win32", "darwin"):
+                name = name.casefold()
+            if name in names:
+                raise InputError(
+                    f"Two outputs would be written to {target}. Give each its own name."
+                )
+            names.add(name)
+        if not overwrite and is_users_table(job, format, path):
+            raise InputError(
+                f"{path} is a table that guiapp did not write, or that was changed since. "
+                "Choose another name, or ask to replace it (--overwrite)."
+            )
+
+
+def export(job: Job, format: str, path: Path, overwrite: bool = False) -> str:
     """Writes it, all or nothing, and says what was done."""
-    for target in targets(job, format, path):
-        job.experiment.source.protect(target)
-    return _WRITERS[format](job, path) or f"Wrote {path}."
+    check_outputs(job, [(format, path)], overwrite)
+    message = _WRITERS[format](job, path)
+    if format in TABLES:
+        remember_table(path)
+    return message or f"Wrote {path}."

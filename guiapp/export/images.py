@@ -1,13 +1,12 @@
 """Figures as PNG: one step, or a file for each."""
 
-from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from guiapp.experiment.writing import replacing
+from guiapp.experiment.writing import replacing, replacing_together
 from guiapp.export.job import Job
 from guiapp.figures.blitter import Blitter
 from guiapp.figures.panel import Moment
@@ -36,10 +35,8 @@ def frame_path(job: Job, path: Path, step: int) -> Path:
 
 def write_frames(job: Job, path: Path) -> str:
     blitter = Blitter(job.sheet(job.steps))
-    # No frame takes its place until every one is written.
-    with ExitStack() as files:
+    with replacing_together() as scratch_for:
         for step in job.each_step():
-            scratch = files.enter_context(replacing(frame_path(job, path, step)))
-            _save_png(job, blitter.render(Moment(step)), scratch)
+            _save_png(job, blitter.render(Moment(step)), scratch_for(frame_path(job, path, step)))
     first, last = (frame_path(job, path, job.steps[end]) for end in (0, -1))
     return f"Wrote {first} to {last.name}."

@@ -1,12 +1,11 @@
 """A short Python script that prints the numbers on screen. Users' text goes in through repr."""
 
-from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
 from guiapp.data.tables.table import Role, Table
 from guiapp.experiment.saved import SUFFIX, write_archive
-from guiapp.experiment.writing import replacing
+from guiapp.experiment.writing import replacing_together
 from guiapp.export.job import Job
 from guiapp.methods.script import call
 
@@ -32,10 +31,10 @@ def data_file(job: Job, script: Path) -> Path | None:
 
 def write_script(job: Job, path: Path) -> str | None:
     text, beside = script_text(job, path), data_file(job, path)
-    with ExitStack() as files:
-        files.enter_context(replacing(path)).write_text(text, encoding="utf-8")
+    with replacing_together() as scratch_for:
+        scratch_for(path).write_text(text, encoding="utf-8")
         if beside:
-            write_archive(job.experiment, files.enter_context(replacing(beside)))
+            write_archive(job.experiment, scratch_for(beside))
         job.report(1)
     return f"Wrote {path}, and its data to {beside.name}." if beside else None
 

@@ -12,10 +12,16 @@ from PySide6.QtCore import QSocketNotifier, Qt, QtMsgType, qInstallMessageHandle
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QLabel
 
+from guiapp.experiment.writing import TERMINATIONS, discard_unfinished
 from guiapp.ui import jobs
 from guiapp.ui.shell import Shell
 
-_INTERRUPTED = 130
+_BY_SIGNAL = 128  # plus its number, as a shell reports it
+
+
+def main() -> int:
+    """`guiapp-window [DATA]`. It has no console, so any problem is told in the window."""
+    return run_window({"data": sys.argv[1]} if len(sys.argv) > 1 else {})
 
 
 def run_window(values: dict[str, Any]) -> int:
@@ -44,6 +50,7 @@ def run_window(values: dict[str, Any]) -> int:
     shell.hide()
     if not jobs.join_all(timeout=2):
         # One large tree cannot be interrupted, and nobody wants it any more.
+        discard_unfinished()
         os._exit(status)
     shell.deleteLater()
     app.shutdown()
@@ -76,7 +83,9 @@ def _run_until_closed(app: QApplication) -> int:
     with listener, waker:
         waker.setblocking(False)
         signal.set_wakeup_fd(waker.fileno())
-        signal.signal(signal.SIGINT, lambda *_: app.exit(_INTERRUPTED))
+        for each in signal.SIGINT, *TERMINATIONS:
+            if signal.getsignal(each) is not signal.SIG_IGN:  # as under nohup
+                signal.signal(each, lambda number, _: app.exit(_BY_SIGNAL + number))
         notifier = QSocketNotifier(listener.fileno(), QSocketNotifier.Type.Read, app)
         notifier.activated.connect(lambda: listener.recv(64))
         status = app.exec()

@@ -2,18 +2,19 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from guiapp.figures.theme import TITLE
+from guiapp.ui.widgets import PlainLabel
 
 _LEAST_LINES, _MOST_LINES = 2, 5
 
 
-class Caption(QLabel):
+class Caption(PlainLabel):
     """It grows if it must but does not shrink, so that the figure holds still."""
 
     def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        super().__init__(wrap=True)
         self._text_scale = 1.0
         # A screen reader would say a name in place of the text.
         self.setAccessibleDescription("Caption")

@@ -17,12 +17,13 @@ from guiapp.errors import InputError
 from guiapp.experiment.opening import is_table, open_data
 from guiapp.experiment.saved import SUFFIX, open_saved, save
 from guiapp.experiment.state import Experiment
+from guiapp.experiment.writing import Stamp, protect_input, stamp_of
 from guiapp.ui import file_dialogs
 from guiapp.ui.importing.dialog import ImportDialog
 from guiapp.ui.jobs import Lane, Work
 from guiapp.ui.painting import Painter
 from guiapp.ui.session import Session
-from guiapp.ui.widgets import Activity
+from guiapp.ui.widgets import Activity, as_typed
 
 Then = Callable[[], object]
 
@@ -35,6 +36,7 @@ class Documents(QObject):
         super().__init__(window)
         self._window, self._session, self._painter = window, session, painter
         self.path: Path | None = None  # where Save writes
+        self._stamp: Stamp | None = None  # of that file, as this window opened or saved it
         self._reading, self._writing = Lane(self), Lane(self)
         self.opening, self.saving = Activity(self._reading), Activity(self._writing)
         self._reading.finished.connect(lambda opened: self._adopt(*opened))
@@ -53,16 +55,17 @@ class Documents(QObject):
             self._session.open(Experiment().changed(**values))
             return
         path = None if data in EXAMPLES else Path(data)
-        self._read(lambda report: (open_data(data, reading, columns, report).asked(**values), path))
+        self._read(lambda report: open_data(data, reading, columns, report).asked(**values), path)
         if path and is_table(data):
             self._if_unreadable = Experiment().changed(**values)
             given = {"options": reading, "columns": columns, "fill": values.get("fill", False)}
             self._ask_instead = partial(self._import, path, **given)
 
-    def _read(self, work: Work) -> None:
+    def _read(self, work: Work, path: Path | None) -> None:
         self._ask_instead = None
         self.opening.begin("Opening")
-        self._reading.start(work)
+        stamp = path and stamp_of(path)
+        self._reading.start(lambda report: (work(report), path, stamp))
 
     def _on_unreadable(self, error: Exception) -> None:
         if not self._session.picture and not self._session.experiment.picked:
@@ -72,9 +75,12 @@ class Documents(QObject):
         else:
             self.failed.emit(error)
 
-    def _adopt(self, experiment: Experiment, path: Path | None = None) -> None:
+    def _adopt(
+        self, experiment: Experiment, path: Path | None = None, stamp: Stamp | None = None
+    ) -> None:
         self.opening.cancel()
         self.path = path if path and not is_table(str(path)) else None
+        self._stamp = stamp
         if path:
             file_dialogs.remember_file(path)
         self._session.open(experiment)
@@ -89,7 +95,7 @@ class Documents(QObject):
 
     def open_path(self, path: Path) -> None:
         if path.suffix.lower() == SUFFIX:
-            self.unless_unsaved(lambda: self._read(lambda report: (open_saved(path, report), path)))
+            self.unless_unsaved(lambda: self._read(partial(open_saved, path), path))
         else:
             self.unless_unsaved(lambda: self._import(path))
 
@@ -126,7 +132,8 @@ class Documents(QObject):
     def _import(self, origin: Path | str | Table, **given: Any) -> None:
         def use(table: Table, roles: tuple[Role, ...], fill: bool) -> None:
             experiment = self._session.experiment.with_source(Source(table, roles))
-            self._adopt(experiment.changed(fill=fill), self.path if table is origin else table.path)
+            path = self.path if table is origin else table.path
+            self._adopt(experiment.changed(fill=fill), path, self._stamp)
 
         dialog = ImportDialog(self._window, origin, **given)
         dialog.chosen.connect(use)
@@ -160,21 +167,40 @@ class Documents(QObject):
     def save(self, *, ask: bool = False, then: Then | None = None) -> None:
         experiment = self._session.experiment_to_save()
         path = None if ask else self.path
+        if path and not self._writing.busy and stamp_of(path) not in (None, self._stamp):
+            answer = self._ask_about_newer(path)
+            if answer == QMessageBox.StandardButton.No:
+                path = None
+            elif answer != QMessageBox.StandardButton.Yes:
+                return
         name = Path(experiment.source.origin.name).stem
         if not (path := path or file_dialogs.choose_to_write(self._window, "Save", name, SUFFIX)):
             return
 
-        def write(report: Callable[[float], None]) -> tuple[Path, Experiment]:
-            experiment.source.protect(path)
+        def write(report: Callable[[float], None]) -> tuple[Path, Stamp | None, Experiment]:
+            protect_input(experiment.source.file, path)
             save(experiment, path, report)
-            return path, experiment
+            return path, stamp_of(path), experiment
 
         self._after_saving = then
         self.saving.begin("Saving")
         self._writing.start(write)
 
-    def _on_saved(self, path: Path, experiment: Experiment) -> None:
-        self.path = path
+    def _ask_about_newer(self, path: Path) -> QMessageBox.StandardButton:
+        button = QMessageBox.StandardButton
+        return QMessageBox.question(
+            self._window,
+            "Save",
+            as_typed(
+                f"Another window or program has changed {path.name} in the meantime. "
+                "Replace it? Choose No to save under another name."
+            ),
+            button.Yes | button.No | button.Cancel,
+            button.No,
+        )
+
+    def _on_saved(self, path: Path, stamp: Stamp | None, experiment: Experiment) -> None:
+        self.path, self._stamp = path, stamp
         self._painter.mark_saved(experiment.picked)
         file_dialogs.remember_file(path)
         self.told.emit(f"Saved {path}.")

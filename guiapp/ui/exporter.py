@@ -6,14 +6,15 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from guiapp.data.wording import counted
 from guiapp.errors import InputError
-from guiapp.export.files import export, targets
+from guiapp.export.files import check_outputs, export, targets
 from guiapp.export.images import render
 from guiapp.export.job import Job
 from guiapp.export.options import Format
+from guiapp.export.own_tables import is_users_table
 from guiapp.ui import file_dialogs
 from guiapp.ui.export_dialog import ExportDialog, as_image, remembered_options
 from guiapp.ui.jobs import Lane
@@ -31,7 +32,9 @@ class Exporter(QObject):
         self._window, self._session, self._stage = window, session, stage
         self._writing, self._copying = Lane(self), Lane(self)
         self.activity = Activity(self._writing)
-        self._writing.finished.connect(self.told)
+        self._after_writing: Callable[[], object] | None = None
+        self._has_written = False
+        self._writing.finished.connect(self._on_written)
         self._copying.finished.connect(self._put_on_clipboard)
         for lane in self._writing, self._copying:
             lane.failed.connect(self.failed)
@@ -56,17 +59,51 @@ class Exporter(QObject):
         path = file_dialogs.choose_to_write(self._window, "Export", name, format.suffix)
         if not path:
             return
-        # The file dialog has asked about the name that was typed, but not about these.
-        taken = [each for each in targets(job, format.name, path) if each != path and each.exists()]
-        others = counted(len(taken), "other file")
-        if taken and not file_dialogs.may_replace(self._window, "Export", others):
+        try:
+            check_outputs(job, [(format.name, path)], overwrite=True)
+        except InputError as error:
+            self.failed.emit(error)
+            return
+        if not self._may_write(job, format, path):
             return
 
         def write(report: Callable[[float], None]) -> str:
-            return export(replace(job, report=report), format.name, path)
+            return export(replace(job, report=report), format.name, path, overwrite=True)
 
+        self._after_writing, self._has_written = None, False
         self.activity.begin("Exporting")
         self._writing.start(write)
+
+    def _may_write(self, job: Job, format: Format, path: Path) -> bool:
+        """The file dialog has asked about the name that was typed, but knows no more."""
+        if is_users_table(job, format.name, path):
+            return file_dialogs.may_replace_table(self._window, path)
+        taken = [each for each in targets(job, format.name, path) if each != path and each.exists()]
+        others = counted(len(taken), "other file")
+        return not taken or file_dialogs.may_replace(self._window, "Export", others)
+
+    def _on_written(self, message: str) -> None:
+        self._has_written = True
+        self.told.emit(message)
+        if self._after_writing:
+            self._after_writing()
+
+    def may_quit(self, later: Callable[[], object]) -> bool:
+        """Whether the window can close now. If an export is to end first, `later` runs then."""
+        if not self._writing.busy:
+            return True
+        self._after_writing = None
+        button = QMessageBox.StandardButton
+        answer = QMessageBox.question(
+            self._window,
+            "Quit",
+            "An export is still running. Finish it before quitting?",
+            button.Yes | button.No | button.Cancel,
+            button.Yes,
+        )
+        self._after_writing = later if answer == button.Yes else None
+        # It may have ended while the question was open.
+        return answer == button.No or (answer == button.Yes and self._has_written)
 
     def copy_figure(self) -> None:
         if job := self._stage.job():

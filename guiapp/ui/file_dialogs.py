@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from guiapp.data.tables.reading import SUFFIXES
 from guiapp.experiment.saved import SUFFIX
 from guiapp.ui.shell import remembered
+from guiapp.ui.widgets import as_typed
 
 _OPENABLE = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, SUFFIX))
 _RECENT = 8
@@ -35,6 +36,21 @@ def choose_to_write(parent: QWidget, title: str, name: str, suffix: str) -> Path
 def may_replace(parent: QWidget, title: str, what: str) -> bool:
     answer = QMessageBox.question(parent, title, f"This replaces {what} in that folder. Go on?")
     return answer == QMessageBox.StandardButton.Yes
+
+
+def may_replace_table(parent: QWidget, path: Path) -> bool:
+    button = QMessageBox.StandardButton
+    answer = QMessageBox.question(
+        parent,
+        "Export",
+        as_typed(
+            f"{path.name} is a table that guiapp did not write, so it may be your only copy of "
+            "that data. Replace it all the same?"
+        ),
+        button.Yes | button.No,
+        button.No,
+    )
+    return answer == button.Yes
 
 
 def _dialog(parent: QWidget, title: str, kinds: str) -> QFileDialog:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QObject, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -182,6 +182,8 @@ class Form(QWidget):
         return False
 
     def _typed(self, name: str, text: str) -> None:
+        if self._specs[name].limits:
+            text = text.replace(QLocale().decimalPoint(), ".")
         try:
             value = self._specs[name].parse(text)
         except InputError as error:

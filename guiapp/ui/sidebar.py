@@ -20,7 +20,7 @@ from guiapp.setting import Settings, Spec
 from guiapp.ui.forms import ChoiceBox, Form
 from guiapp.ui.heading import Heading
 from guiapp.ui.session import Session
-from guiapp.ui.widgets import as_typed, button, described, in_a_row, plain_label
+from guiapp.ui.widgets import as_typed, button, described, in_a_row, plain_label, without_flags
 
 _GENERATOR = ("samples", "noise")  # the preparation's settings that stand with the data
 _AXES = ("x_axis", "y_axis", "components")
@@ -194,7 +194,9 @@ class Sidebar(QScrollArea):
         )
         self.columns.setVisible(is_table and not source.painted)
         notes = picture.experiment.source.notes(picture.trace.split.dataset) if picture else ()
-        about = " ".join([f"{data_line(picture.trace)}.", *notes]) if picture else " "
+        about = (
+            without_flags(" ".join([f"{data_line(picture.trace)}.", *notes])) if picture else " "
+        )
         self.about.setText(about if len(about) < 130 else f"{about[:110]}…")
         self.about.setToolTip(as_typed(about))
 

@@ -1,6 +1,7 @@
 """Small widgets that several parts of the window use."""
 
 import html
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -22,6 +23,11 @@ from guiapp.ui.jobs import Lane
 Widget = TypeVar("Widget", bound=QWidget)
 
 
+def without_flags(text: str) -> str:
+    """A message names a flag only in a parenthesis, which means nothing in the window."""
+    return re.sub(r" \(--[a-z][^()]*\)", "", text)
+
+
 def as_typed(text: str) -> str:
     """For tooltips, which take anything like a tag to be one."""
     return f"<qt>{html.escape(text)}</qt>"
@@ -29,12 +35,23 @@ def as_typed(text: str) -> str:
 
 def described(widget: Widget, name: str, tip: str) -> Widget:
     widget.setAccessibleName(name)
-    widget.setToolTip(as_typed(tip))
+    widget.setToolTip(as_typed(without_flags(tip)))
     return widget
 
 
+class PlainLabel(QLabel):
+    """Every message in the window is shown in one: with no markup, and no flags."""
+
+    def __init__(self, *, wrap: bool) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+
+    def setText(self, text: str) -> None:
+        super().setText(without_flags(text))
+
+
 def plain_label(text: str = "", *, wrap: bool = False, bold: bool = False) -> QLabel:
-    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    label = PlainLabel(wrap=wrap)
+    label.setText(text)
     if bold:
         font = QFont()
         font.setBold(True)

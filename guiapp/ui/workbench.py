@@ -72,7 +72,7 @@ class Workbench(QWidget):
             self.exporter,
             self.appearance,
         ).add_menus()
-        shell.may_close = partial(self.documents.may_discard, shell.close)
+        shell.may_close = self._may_close
         shell.setCentralWidget(self)
         self.stage.take_focus()
 
@@ -126,6 +126,10 @@ class Workbench(QWidget):
             signal.connect(self.messages.report)
         for signal in documents.told, self.exporter.told:
             signal.connect(self.messages.confirm)
+
+    def _may_close(self) -> bool:
+        close = self.shell.close
+        return self.exporter.may_quit(later=close) and self.documents.may_discard(later=close)
 
     def _show_tab_and_title(self) -> None:
         state, experiment = self.session.state, self.session.experiment

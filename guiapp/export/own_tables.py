@@ -1,0 +1,62 @@
+"""Telling the tables that guiapp wrote, which it may replace, from the user's own."""
+
+import codecs
+import csv
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from guiapp.experiment.writing import real_path, stamp_of
+from guiapp.export.csv_text import csv_chunks
+from guiapp.export.job import Job
+from guiapp.export.tables import TABLES
+
+
+def remember_table(path: Path) -> None:
+    """If there is nowhere to note it, the table may still be known by what it holds."""
+    with suppress(OSError, RuntimeError):
+        note = _note_on(path)
+        note.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        note.write_text(repr(stamp_of(path)))
+
+
+def is_users_table(job: Job, format: str, path: Path) -> bool:
+    """Whether the export would replace a table that guiapp did not write."""
+    if format not in TABLES or not ((stamp := stamp_of(path)) and stamp.size and path.is_file()):
+        return False
+    return not (_is_remembered(path) or _looks_exported(job, format, path))
+
+
+def _note_on(path: Path) -> Path:
+    state = os.getenv("XDG_STATE_HOME") or os.getenv("LOCALAPPDATA") or Path.home() / ".local/state"
+    name = hashlib.sha256(os.fsencode(real_path(path))).hexdigest()
+    return Path(state, "guiapp", "tables", name)
+
+
+def _is_remembered(path: Path) -> bool:
+    with suppress(OSError, RuntimeError):
+        return _note_on(path).read_text() == repr(stamp_of(path))
+    return False
+
+
+def _looks_exported(job: Job, format: str, path: Path) -> bool:
+    """Such as a table that this very command wrote on another machine."""
+    with suppress(OSError, UnicodeError, csv.Error), path.open("rb") as file:
+        if file.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
+            return False
+        original = job.experiment.source.frame(job.experiment.recipe.preparation)
+        chunks = csv_chunks(job, original)
+        if format == "cleaned":
+            # Some of the data's rows, but not all, and nothing else.
+            lines = {line for chunk in chunks for line in chunk.encode().splitlines()}
+            return set(file.read().splitlines()) < lines
+        # Only columns that it would get again, and one of results among them.
+        found = _columns(file.readline().decode())
+        coming = _columns(next(csv_chunks(job, TABLES[format](job).head(0))))
+        return found <= coming and not found <= _columns(next(chunks))
+    return False
+
+
+def _columns(text: str) -> set[str]:
+    return set(next(csv.reader(text.replace(";", ",").splitlines()), []))
