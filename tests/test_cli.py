@@ -135,7 +135,7 @@ def test_two_rows_of_each_class_can_be_compared(capsys, tmp_path):
         ("boost rings --rounds 5001", "5,000"),
         ("boost rings --depth deep", "full"),
         ("boost rings --samples 5000001", "5,000,000"),
-        ("boost rings --as cleaned --out a.csv", "Only pruning"),
+        ("boost rings --as cleaned --out a.csv", "finds no outliers"),
         ("prune iris --out a.csv --as frames", "ends in .png"),
         ("prune iris --out a.csv --out b.csv --as cleaned", "one --as"),
         ("bag rings --sigma 2", "--sigma"),

@@ -53,8 +53,22 @@ class Preparation(Settings):
         step=0.05,
     )
     seed: int = setting(42, "Seed", "Drives splits, folds and members.", limits=(0, 2**31 - 1))
-    standardize: bool = setting(
-        False, "Standardize", "Scale each feature to the training rows' mean 0 and deviation 1."
+    standardize: bool | None = setting(
+        None,
+        "Standardize",
+        "Scale each feature to the training rows' mean 0 and deviation 1.",
+        switch=True,
+    )
+    score: str = setting(
+        "auto",
+        "Score",
+        "Balanced accuracy is the mean of the classes' recalls. Auto uses it where the commonest "
+        "class has over three times the rows of the rarest.",
+        words=("auto", "accuracy", "balanced"),
+        seldom=True,
+    )
+    balance: bool = setting(
+        False, "Balance classes", "Weight the rows so that every class counts alike.", seldom=True
     )
     fill: bool = setting(
         False, "Fill gaps", "Fill missing values with the training median; do not drop their rows."

@@ -17,6 +17,8 @@ from guiapp.data.tables.building import build_dataset
 from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 
+_UNBALANCED = 3  # the ratio of class sizes beyond which plain accuracy misleads
+
 
 @dataclass(frozen=True)
 class Source:
@@ -39,6 +41,11 @@ class Source:
         usual = Example(self.origin.name, "")
         # With a split, every new point would move others in and out of sight.
         return replace(usual, test_size=0.0) if self.painted else usual
+
+    @property
+    def is_real(self) -> bool:
+        """Neither generated nor painted, so its features may have any units."""
+        return self.example.samples is None and not self.painted
 
     def dataset(self, preparation: Preparation) -> Dataset:
         whole = _whole_dataset(self.origin, self.roles, *_recipe(preparation))
@@ -110,4 +117,11 @@ def make_split(source: Source, preparation: Preparation) -> Split:
     test_size = source.resolve(preparation).test_size or 0
     train, test = split_rows(dataset.y, test_size, preparation.seed, source.example.stratify)
     order = np.concatenate([train, test])
-    return Split(dataset, order, len(train), preparation.standardize, preparation.seed)
+    score = preparation.score
+    if score == "auto":
+        sizes = np.bincount(dataset.y)
+        score = "balanced" if sizes.max() > _UNBALANCED * sizes.min() else "accuracy"
+    standardize = bool(preparation.standardize)
+    return Split(
+        dataset, order, len(train), standardize, preparation.seed, score, preparation.balance
+    )

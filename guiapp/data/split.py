@@ -36,6 +36,8 @@ class Split:
     train_count: int
     standardize: bool
     seed: int
+    score: str = "accuracy"  # or "balanced"
+    balance: bool = False  # models weight the rows so that every class counts alike
 
     @property
     def train(self) -> slice:
@@ -59,6 +61,15 @@ class Split:
         return "test" if self.test_count else "training"
 
     @property
+    def score_name(self) -> str:
+        return "balanced accuracy" if self.score == "balanced" else "accuracy"
+
+    @property
+    def class_weight(self) -> str | None:
+        """As scikit-learn's estimators take it."""
+        return "balanced" if self.balance else None
+
+    @property
     def class_count(self) -> int:
         return len(self.dataset.classes)
 
@@ -71,6 +82,12 @@ class Split:
             known = column[self.train][~np.isnan(column[self.train])]
             column[np.isnan(column)] = np.median(known) if len(known) else 0
         return X
+
+    @property
+    def X_with_gaps(self) -> Floats:
+        """For the models that take NaN."""
+        has_gaps = np.isnan(self.dataset.X.sum())
+        return self.dataset.X.take(self.order, axis=0) if has_gaps else self.X
 
     @cached_property
     def y(self) -> Ints:
@@ -111,14 +128,15 @@ class Split:
         return spread
 
     @cached_property
-    def _scaling(self) -> tuple[Floats, Floats]:
+    def scaling(self) -> tuple[Floats, Floats]:
+        """What standardizing subtracts, and what it divides by."""
         return self.X[self.train].mean(axis=0), np.where(self.spread > 0, self.spread, 1)
 
     def to_model_units(self, points: Floats) -> Floats:
-        return (points - self._scaling[0]) / self._scaling[1] if self.standardize else points
+        return (points - self.scaling[0]) / self.scaling[1] if self.standardize else points
 
     def to_table_units(self, points: Floats) -> Floats:
-        return points * self._scaling[1] + self._scaling[0] if self.standardize else points
+        return points * self.scaling[1] + self.scaling[0] if self.standardize else points
 
     def uncached(self) -> "Split":
         """The same, but its copy of the rows goes when it does, so that folds do not pile up."""
@@ -128,9 +146,7 @@ class Split:
         """Stratified folds of the training rows, or of every row."""
         rows = np.sort(self.order) if of_all_rows else self.order[self.train]
         return [
-            Split(
-                self.dataset, rows[np.append(train, test)], len(train), self.standardize, self.seed
-            )
+            replace(self, order=rows[np.append(train, test)], train_count=len(train))
             for train, test in fold_rows(self.dataset.y[rows], count, self.seed)
         ]
 

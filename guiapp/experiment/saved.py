@@ -105,10 +105,13 @@ def _experiment(document: dict[str, Any], archive: zipfile.ZipFile, report: Repo
     zoom = zoom and Limits(*map(float, zoom))
     if zoom and not (0 < zoom.width < math.inf and 0 < zoom.height < math.inf):
         raise ValueError(zoom)
+    preparation = document["preparation"]
+    if document["version"] == 1:
+        preparation = {"score": "accuracy"} | preparation
     return Experiment(
         METHODS[document["method"]].command,
         _source(source, archive, report) if source else None,
-        Preparation(**document["preparation"]),
+        Preparation(**preparation),
         without_defaults(document["view"]),
         {
             name: method.settings(**document["methods"].get(name, {}))

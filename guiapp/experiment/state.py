@@ -52,9 +52,11 @@ class Experiment:
 
     @property
     def recipe(self) -> Recipe[MethodSettings]:
-        model = self.record.model_setting and getattr(self.settings, self.record.model_setting)
-        preparation = self.source.resolve(self.preparation)
-        return Recipe(self.source, preparation, self.settings, self.methods.get(model or ""))
+        source, preparation = self.source, self.source.resolve(self.preparation)
+        settings, model_settings = self.settings.resolve(source, preparation), None
+        if name := self.record.model_setting:
+            model_settings = self.methods[getattr(settings, name)].resolve(source, preparation)
+        return Recipe(source, preparation, settings, model_settings)
 
     @property
     def rows_identity(self) -> object:
@@ -99,6 +101,8 @@ class Experiment:
         methods = {name: each.for_other_data() for name, each in self.methods.items()}
         return replace(self, methods=methods).changed(
             picked=source,
+            score="auto",
+            standardize=self.preparation.standardize or None,
             **dict.fromkeys(("samples", "noise", "x_axis", "y_axis", "components", "step", "zoom")),
             title="",
             note="",

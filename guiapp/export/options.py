@@ -93,7 +93,7 @@ FORMATS = {
             "cleaned",
             "Table without outliers, as CSV",
             ".csv",
-            "Held-out outliers are left out too.",
+            "Without the suspect rows. Training and test rows are judged alike.",
         ),
         Format("suspects", "Suspect rows, as CSV", ".csv", "The inspector's list, in full."),
         Format("curves", "Curves as CSV", ".csv", "A line for each step."),

@@ -7,11 +7,12 @@ from guiapp.data.tables.table import Role, Table
 from guiapp.experiment.saved import SUFFIX, write_archive
 from guiapp.experiment.writing import replacing_together
 from guiapp.export.job import Job
-from guiapp.methods.script import call
+from guiapp.methods.script import call, score_code
 
 # Of these and the method's own, each is written if its name is in the method's code.
 _IMPORTS = (
     "from sklearn.impute import SimpleImputer",
+    "from sklearn.metrics import recall_score",
     "from sklearn.model_selection import train_test_split",
     "from sklearn.pipeline import make_pipeline",
     "from sklearn.preprocessing import StandardScaler",
@@ -43,6 +44,8 @@ def script_text(job: Job, path: Path) -> str:
     method = job.experiment.record
     script = method.part("script")
     code = script.body(job.trace, job.experiment.recipe, job.step)
+    if "score(model" in code:
+        code = f"\n\n{score_code(job.trace)}\n\n\n{code}"
     lines = [f'"""{method.title}: the numbers that guiapp showed."""', ""]
     if beside := data_file(job, path):
         lines += "from pathlib import Path", ""

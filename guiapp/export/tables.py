@@ -70,8 +70,4 @@ def write_table(name: str, job: Job, path: Path) -> str | None:
     trace = job.trace
     if name in ("suspects", "curves") or trace.outliers is None:
         return None
-    pruned, beyond = (trace.outliers[rows].sum() for rows in (trace.split.train, trace.split.test))
-    return (
-        f"Wrote {path}. Outliers: {pruned:,} pruned in training, and {beyond:,} held out "
-        "but beyond their class's final boundary."
-    )
+    return f"Wrote {path}. Outliers, with all rows judged alike: {trace.outliers.sum():,}."

@@ -9,7 +9,7 @@ from guiapp.methods.wording import Wording, class_names
 from guiapp.traces.conditions import condition
 from guiapp.traces.rounds import EnsembleTrace
 from guiapp.traces.trace import Columns
-from guiapp.words import brief, capital, class_name, in_prose, leaves
+from guiapp.words import brief, capital, class_name, in_prose, leaves, sentences
 
 Ensemble = TypeVar("Ensemble", bound=EnsembleTrace)
 
@@ -20,9 +20,13 @@ class EnsembleWording(Wording[Ensemble]):
         if not step:
             return []
         values = trace.rounds[step - 1].values
-        test = f", test {values['test_accuracy']:.3f}" if trace.split.test_count else ""
+        test = f", test {values['test_score']:.3f}" if trace.split.test_count else ""
         members = f"{trace.member_name}, after {counted(step, trace.step_name)}"
-        return [f"{capital(members)}: training accuracy {values['train_accuracy']:.3f}{test}."]
+        training = f"training {trace.split.score_name} {values['train_score']:.3f}"
+        return [f"{capital(members)}: {training}{test}."]
+
+    def recalls(self, step: int) -> list[str]:
+        return super().recalls(step) if step else []
 
     def member(self, step: int) -> str:
         trace = self.trace
@@ -36,8 +40,10 @@ class EnsembleWording(Wording[Ensemble]):
             return f"splits at {brief(feature)} {test}{same}"
         return f"grows {leaves(tree.leaf_count)}, splitting first at {brief(feature)} {test}"
 
-    def ending(self, step: int) -> str | None:
-        return self.trace.stopped if step == self.trace.last_step else None
+    def ending(self, step: int) -> str:
+        """A caption's last sentences."""
+        stopped = self.trace.stopped if step == self.trace.last_step else None
+        return sentences(self.missed_classes(step), stopped)
 
     def votes(self, history: Columns, step: int) -> str:
         labels, counts = np.unique(np.asarray(history["vote"], str)[:step], return_counts=True)

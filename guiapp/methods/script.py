@@ -7,14 +7,15 @@ import numpy as np
 
 from guiapp.models.recoding import Recoder
 from guiapp.traces.trace import Recipe, Trace
+from guiapp.words import capital
 
 _FIT = """{split}
 
 model = {model}
 model.fit(X[train], y[train])
-print(f"training accuracy {{model.score(X[train], y[train]):.6f}}")
+print(f"training {name} {{score(model, X[train], y[train]):.6f}}")
 """
-_TEST = """print(f"test accuracy {model.score(X[test], y[test]):.6f}")
+_TEST = """print(f"test {name} {{score(model, X[test], y[test]):.6f}}")
 """
 
 
@@ -62,5 +63,37 @@ def last_part(model: str) -> str:
 
 
 def fit_code(trace: Trace, recipe: Recipe[Any], model: str) -> str:
-    code = _FIT.format(split=split_code(trace, recipe), model=model)
-    return code + _TEST if trace.split.test_count else code
+    code = _FIT + _TEST if trace.split.test_count else _FIT
+    return code.format(split=split_code(trace, recipe), model=model, name=trace.split.score_name)
+
+
+def score_code(trace: Trace) -> str:
+    """Defines the `score(model, X, y)` that the scripts use."""
+    if trace.split.score == "balanced":
+        result = 'recall_score(y, model.predict(X), labels=np.unique(y), average="macro")'
+    else:
+        result = "model.score(X, y)"
+    name = capital(trace.split.score_name)
+    return f'def score(model, X, y):\n    """{name}."""\n    return {result}'
+
+
+def own_code(model: Any, *code: str, **values: object) -> str:
+    """One of guiapp's estimators, with its parameters that matter. `code` gives some of them."""
+    given = {"n_jobs", *(each.partition("=")[0] for each in code)}
+    defaults = type(model)().get_params()
+    own = {n: v for n, v in model.get_params().items() if v != defaults[n] and n not in given}
+    return call(f"guiapp.{type(model).__name__}", *code, **(own | values))
+
+
+def centroid_code(trace: Trace, **settings: object) -> str:
+    """Whitening takes gaps and units as they are."""
+    model = call("guiapp.OptimizedNearestCentroid", **settings)
+    return model if settings["whiten"] else piped(trace, model, scale=True)
+
+
+def tree_code(trace: Trace, alpha: object) -> str:
+    weights = {"class_weight": "balanced"} if trace.split.balance else {}
+    tree = call(
+        "DecisionTreeClassifier", f"ccp_alpha={alpha}", **weights, random_state=trace.split.seed
+    )
+    return piped(trace, tree, recode=True)

@@ -1,10 +1,14 @@
 """What the methods' settings share. Nothing heavy is imported here: --help reads it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
 
+from guiapp.data.options import Preparation
 from guiapp.setting import Settings, setting
+
+if TYPE_CHECKING:
+    from guiapp.data.source import Source
 
 DEPTHS = (1, 2, 3, 4, 6, 10)
 ALPHAS = (0.001, 0.003, 0.006, 0.012, 0.03)
@@ -19,8 +23,33 @@ class MethodSettings(Settings):
         """Settings, its own or the preparation's, that have no effect in this mode."""
         return ()
 
+    def resolve(self, source: "Source", preparation: Preparation) -> Self:
+        """With those that were left open filled in, as suits the data."""
+        return self
+
     def for_other_data(self) -> Self:
         return self
+
+
+@dataclass(frozen=True)
+class WhiteningSettings(MethodSettings):
+    """Those of a method that has centroids."""
+
+    whiten: bool | None = setting(
+        None,
+        "Whiten",
+        "Centroids measure distance in units of the spread within classes. It is on for real "
+        "data, unless standardizing is turned on or off.",
+        switch=True,
+    )
+
+    def resolve(self, source: "Source", preparation: Preparation) -> Self:
+        if self.whiten is not None:
+            return self
+        return replace(self, whiten=source.is_real and preparation.standardize is None)
+
+    def for_other_data(self) -> Self:
+        return replace(self, whiten=None)
 
 
 @dataclass(frozen=True)

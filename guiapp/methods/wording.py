@@ -4,12 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
+
 from guiapp.data.split import Split
 from guiapp.data.wording import counted
+from guiapp.traces.scores import commonest_class, never_predicted
 from guiapp.traces.trace import Columns, Trace
-from guiapp.words import class_name, in_prose
+from guiapp.words import capital, class_name, in_prose
 
 Traced = TypeVar("Traced", bound=Trace)
+NOTHING_VARIES = "No feature varies in the training rows, so nothing tells the classes apart."
 
 
 class Advice(NamedTuple):
@@ -37,13 +41,41 @@ class Wording(ABC, Generic[Traced]):
     def advice(self) -> Advice | None:
         return None
 
+    def missed_classes(self, step: int) -> str | None:
+        """For a caption, if the model never predicts some class."""
+        split, missed = self.trace.split, never_predicted(self.trace.confusion(step))
+        if not len(missed):
+            return None
+        if not split.spread.any():
+            return NOTHING_VARIES
+        names = class_names(split, missed)
+        return f"The model never predicts {names} on the {split.scored_name} rows."
+
+    def recalls(self, step: int) -> list[str]:
+        """The summary's last lines: the baseline, and each class's recall."""
+        split, hits = self.trace.split, self.trace.hits(step)
+        recalls = [
+            f"{class_name(split.dataset.classes[code])} {hits.recalls[code]:.3f} "
+            f"({hits.right[code]:,}/{hits.total[code]:,})"
+            for code in np.flatnonzero(hits.total)
+        ]
+        commonest = class_names(split, [commonest_class(split)])
+        return [
+            f"Baseline: always answering {commonest} has {split.score_name} "
+            f"{self.trace.baseline:.3f}.",
+            f"{self.recall_heading(step)}: {', '.join(recalls)}.",
+        ]
+
+    def recall_heading(self, step: int) -> str:
+        return f"{capital(self.trace.split.scored_name)} recall"
+
     def summary(self, step: int, notes: tuple[str, ...]) -> str:
         """What the command line prints."""
         dataset = self.trace.split.dataset
         lines = [f"{dataset.name}: {data_line(self.trace)} in {dataset.target!r}.", *notes]
         if advice := self.advice():
             lines.append(advice.text)
-        return "\n".join([*lines, self.caption(step), *self.details(step)])
+        return "\n".join([*lines, self.caption(step), *self.details(step), *self.recalls(step)])
 
 
 def data_line(trace: Trace) -> str:

@@ -44,25 +44,27 @@ class PruningPath:
         return explain_path(self.tree, self.tree.shares, leaf, len(row))
 
     def leaf_counts(self, alphas: Floats) -> Ints:
-        return self._sum_over_leaves(np.ones(len(self.leaf_from)), alphas).astype(np.intp)
+        return self._sum_over_leaves(np.ones(len(self.leaf_from)), alphas)[:, 0]
 
-    def accuracies(
-        self, X: Floats, codes: Ints, alphas: Floats, weights: Floats | None = None
-    ) -> Floats:
-        """The accuracy on these rows, weighted or not, at each of the rising `alphas`."""
+    def right_counts(self, X: Floats, codes: Ints, alphas: Floats) -> Ints:
+        """How many of each class's rows it gets right at the rising `alphas`, (alphas, classes)."""
         tree = self.tree
         nodes, classes = tree.shares.shape
         cells = tree.leaves_of(self.recoder.transform(X)) * classes + codes
-        counts = np.bincount(cells, weights, nodes * classes).reshape(nodes, classes)
+        counts = np.bincount(cells, minlength=nodes * classes).reshape(nodes, classes)
         right = tree.sum_upwards(counts.astype(np.float64))[np.arange(nodes), tree.predictions]
-        return self._sum_over_leaves(right, alphas) / float(counts.sum())
+        return self._sum_over_leaves(right, alphas, tree.predictions, classes)
 
-    def _sum_over_leaves(self, values: Floats, alphas: Floats) -> Floats:
+    def _sum_over_leaves(
+        self, counts: Floats, alphas: Floats, groups: Ints | int = 0, group_count: int = 1
+    ) -> Ints:
+        """Sums the nodes' counts over the leaves at each alpha, as (alphas, groups)."""
         first = np.searchsorted(alphas, np.minimum(self.leaf_from, self.leaf_until))
         beyond = np.searchsorted(alphas, self.leaf_until)
-        size = len(alphas) + 1
-        changes = np.bincount(first, values, size) - np.bincount(beyond, values, size)
-        return changes.cumsum(dtype=np.float64)[:-1]
+        size = (len(alphas) + 1) * group_count
+        changes = np.bincount(first * group_count + groups, counts, size)
+        changes -= np.bincount(beyond * group_count + groups, counts, size)
+        return changes.reshape(-1, group_count).cumsum(axis=0)[:-1].astype(np.intp)
 
 
 def _weakest_links(tree: Tree) -> tuple[Floats, list[float]]:

@@ -1,4 +1,4 @@
-"""What the traces of boosting and bagging share: members, and the ensemble's score after each."""
+"""What the ensembles' traces share: members, and the ensemble's score after each."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,10 +9,12 @@ import numpy as np
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.data.split import Split
-from guiapp.models.ensemble import Tally, TreeEnsemble
+from guiapp.models.ensemble import TreeEnsemble
 from guiapp.models.patches import Patches
 from guiapp.models.tree import Tree
-from guiapp.traces.members import MAX_TREE_BYTES, TOO_BIG, member_name, size_of
+from guiapp.traces.members import TOO_BIG, member_name
+from guiapp.traces.scores import Hits, answers, baseline_confusion, exported
+from guiapp.traces.stages import Stage, favoured, stages
 from guiapp.traces.trace import Columns, Trace, known
 
 
@@ -51,7 +53,11 @@ class EnsembleTrace(Trace):
         return member_name(self.model)
 
     def tree(self, step: int) -> Tree:
+        """The member's tree, or the first of its trees."""
         return self.model.tree_votes(step - 1)[0].tree
+
+    def confusion(self, step: int) -> Ints:
+        return self.rounds[step - 1].confusion if step else baseline_confusion(self.split)
 
     @cached_property
     def curves(self) -> dict[str, Floats]:
@@ -60,14 +66,13 @@ class EnsembleTrace(Trace):
         return dict(zip(self.rounds[0].values, table.T, strict=True))
 
     def results(self) -> dict[str, Any]:
-        rounds = [
-            {name: v if isinstance(v, int) else known(v) for name, v in each.values.items()}
-            for each in self.rounds
-        ]
+        names = exported(list(self.curves))
+        rounds = [{name: known(each.values[name]) for name in names} for each in self.rounds]
         return {"members": self.member_name, "rounds": rounds, "stopped": self.stopped}
 
     def curve_table(self) -> Columns:
-        return {self.step_name: np.arange(1, self.last_step + 1), **self.curves}
+        curves = {name: self.curves[name] for name in exported(list(self.curves))}
+        return {self.step_name: np.arange(1, self.last_step + 1), **curves}
 
     def row_results(self, step: int) -> Columns:
         return {"prediction": self.labels(self.model.predict(self.split.X))}
@@ -75,8 +80,11 @@ class EnsembleTrace(Trace):
     def member_votes(self, index: int) -> Ints:
         """What each member predicts for one row."""
         row = self.model.recoder_.transform(self.split.X[[index]])
-        trees = self.model.estimators_[: self.last_step]
-        return np.array([tree.shares[tree.leaves_of(row)[0]].argmax() for tree in trees])
+        votes = []
+        for trees in map(self.model.tree_votes, range(self.last_step)):
+            leaves = [each.tree.leaves_of(row) for each in trees]
+            votes.append(favoured(trees, leaves, self.split.class_count))
+        return np.concatenate(votes)
 
 
 class Recorder:
@@ -86,58 +94,44 @@ class Recorder:
         self.split, self.model = split, model
         self.rounds: list[Round] = []
         self.stopped: str | None = None
-        self._tally = Tally(split.class_count, len(split.y))
+        self._train, self._test = answers(split, split.train), answers(split, split.test)
+        self._scored = self._test if split.test_count else self._train
         self._sample = split.sample.both
         self._importances = np.zeros(split.X.shape[1])
 
-    @cached_property
-    def _recoded(self) -> Floats:
-        return self.model.recoder_.transform(self.split.X)
-
-    def fit(self) -> Iterator[tuple[Any, Ints]]:
-        """Yields what the model does for each member, and the leaf that each index reaches."""
-        split, size = self.split, 0
-        for fitted in self.model.iter_fit(split.X[split.train], split.y[split.train]):
-            tree = self.model.estimators_[-1]
-            yield fitted, tree.leaves_of(self._recoded)
-            size += size_of(tree)
-            if size > MAX_TREE_BYTES and len(self.rounds) < self.model.n_estimators:
+    def fit(self) -> Iterator[Stage]:
+        for stage in stages(self.model, self.split):
+            yield stage
+            if stage.too_big:
                 self.stopped = TOO_BIG
                 return
 
-    def record(self, leaves: Ints, rows: Ints, weights: Floats, **values: float) -> None:
-        split, member = self.split, len(self.rounds)
-        tree, node_votes = self.model.estimators_[member], self.model.node_votes(member)
-        self._tally.add(node_votes, leaves)
-        # Each member counts for as much as its vote.
-        self._importances += tree.importances(len(self._importances)) * node_votes[0].sum()
-        predictions = self._tally.winners()
-        right = predictions == split.y
-        count = split.class_count
-        cells = split.y[split.scored] * count + predictions[split.scored]
+    def scores(self, rows: str, hits: Hits) -> dict[str, float]:
+        return {name: float(value) for name, value in hits.scores(rows, self.split).items()}
+
+    def member_scores(self, stage: Stage) -> dict[str, float]:
+        """Those of the member alone, on the scored rows."""
+        return self.scores("member", self._scored.hits(stage.member_predictions(self.split.scored)))
+
+    def record(self, stage: Stage, rows: Ints, weights: Floats, **values: float) -> None:
+        """`values` are the method's own curves, beside the training and test scores."""
+        split, predictions = self.split, stage.predictions
+        self._importances += self.model.member_importances(stage.member)
+        train = self.scores("train", self._train.hits(predictions[split.train]))
+        test = self.scores("test", self._test.hits(predictions[split.test]))
         self.rounds.append(
             Round(
-                {
-                    "train_accuracy": share(right[split.train]),
-                    "test_accuracy": share(right[split.test]),
-                    **values,
-                },
-                np.bincount(cells, minlength=count**2).reshape(count, count).astype(np.int32),
+                train | test | values,
+                self._scored.confusion(predictions[split.scored]),
                 (self._importances / (self._importances.sum() or 1)).astype(np.float32),
                 predictions[self._sample].astype(np.uint8),
                 rows,
                 weights,
-                tree.predictions[leaves[rows]].astype(np.uint8),
-                Patches.of(tree, self.model.recoder_, node_votes)
-                if split.X.shape[1] <= 2
-                else None,
+                stage.member_predictions(rows).astype(np.uint8),
+                self.model.patches(stage.member) if split.X.shape[1] <= 2 else None,
             )
         )
 
     @property
     def fraction(self) -> float:
         return len(self.rounds) / self.model.n_estimators
-
-
-def share(truths: np.ndarray) -> float:
-    return int(np.count_nonzero(truths)) / len(truths) if len(truths) else np.nan

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.data.options import Preparation
 from guiapp.data.source import Source
 from guiapp.data.split import Split
+from guiapp.traces.scores import Hits, baseline_score
 
 Columns = dict[str, ArrayLike]
 Chosen = TypeVar("Chosen", covariant=True)
@@ -66,6 +68,18 @@ class Trace(ABC):
         return self.result_step
 
     @abstractmethod
+    def confusion(self, step: int) -> Ints:
+        """(true class, predicted class), on the scored rows."""
+
+    def hits(self, step: int) -> Hits:
+        return Hits.of(self.confusion(step))
+
+    @cached_property
+    def baseline(self) -> float:
+        """The score of always answering the commonest training class."""
+        return baseline_score(self.split)
+
+    @abstractmethod
     def results(self) -> dict[str, Any]:
         """The method's part of the JSON."""
 
@@ -100,8 +114,16 @@ class Trace(ABC):
             "features": dataset.features,
             "target": dataset.target,
             "classes": dataset.classes,
+            "score": self.split.score,
+            "majority_share": float(np.bincount(dataset.y).max() / len(dataset.y)),
+            "baseline": self.baseline,
         }
-        return {"data": data, **self.results()}
+        return {
+            "data": data,
+            **self.results(),
+            "confusion": self.confusion(self.result_step).tolist(),
+            "recall": list(map(known, self.hits(self.result_step).recalls)),
+        }
 
     def labels(self, codes: Ints) -> ArrayLike:
         return named(codes, self.split.dataset.classes)
@@ -114,4 +136,6 @@ def named(codes: Ints, names: Sequence[str]) -> ArrayLike:
 
 def known(value: float) -> float | None:
     """JSON has no NaN."""
+    if isinstance(value, int):
+        return value
     return None if np.isnan(value) else float(value)

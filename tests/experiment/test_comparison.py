@@ -47,7 +47,14 @@ def test_hastie_over_forty_splits():
         train, test = ((data.X[rows], data.y[rows]) for rows in split_rows(data.y, 0.25, seed))
         path, alphas = PruningPath(*train, seed), np.array([0, 0.012])
         stump, boosted = (TracedAdaBoost(size).fit(*train).score(*test) for size in (1, 100))
-        scores.append([stump, *path.accuracies(*test, alphas), boosted, *path.leaf_counts(alphas)])
+        scores.append(
+            [
+                stump,
+                *path.right_counts(*test, alphas).sum(axis=1) / len(test[1]),
+                boosted,
+                *path.leaf_counts(alphas),
+            ]
+        )
     means = np.mean(scores, axis=0)
     assert means[:4] == pytest.approx([0.523, 0.680, 0.667, 0.779], abs=0.015)
     assert means[4:] == pytest.approx([111, 11], abs=2)

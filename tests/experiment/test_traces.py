@@ -9,7 +9,7 @@ from guiapp.data.examples import EXAMPLES
 from guiapp.errors import InputError
 from guiapp.experiment.running import run
 from guiapp.methods.centroid.trace import BINS_TO_LIMIT
-from guiapp.traces import rounds
+from guiapp.traces import stages
 from tests.helpers import experiment, traced
 
 
@@ -111,7 +111,7 @@ def test_default_members(method, data, settings, name):
 
 
 def test_a_forest_that_outgrows_its_memory_stops_with_the_reason(monkeypatch):
-    monkeypatch.setattr(rounds, "MAX_TREE_BYTES", 50_000)
+    monkeypatch.setattr(stages, "MAX_TREE_BYTES", 50_000)
     trace = traced("forest", "moons", depth="full")
     assert 1 < trace.last_step < 30
     assert "smaller depth" in trace.stopped

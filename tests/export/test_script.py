@@ -28,20 +28,21 @@ def awkward(tmp_path):
 
 def on_screen(chosen):
     trace, step, method = chosen.trace, chosen.step, chosen.experiment.method
+    name = trace.split.score_name
     if method == "prune":
-        plain, pruned = trace.accuracies[[0, -1]]
-        passes = [f"pass {n} accuracy {each:.6f}" for n, each in enumerate(trace.accuracies)][1:]
-        return [f"plain accuracy {plain:.6f}", f"pruned accuracy {pruned:.6f}", *passes]
+        plain, pruned = trace.scores[[0, -1]]
+        passes = [f"pass {n} {name} {each:.6f}" for n, each in enumerate(trace.scores)][1:]
+        return [f"plain {name} {plain:.6f}", f"pruned {name} {pruned:.6f}", *passes]
     if method == "compare":
         ensembles = [(key, each, step - 1) for key, each in trace.ensembles.items()]
         singles = [(key, each, 0) for key, each in trace.baselines.items()]
         return [
             f"{key} {each.mean[n]:.6f} sd {each.std[n]:.6f}" for key, each, n in ensembles + singles
         ]
-    now = {name: values[step - (method != "tree")] for name, values in trace.curves.items()}
+    now = {key: values[step - (method != "tree")] for key, values in trace.curves.items()}
     lines = [
-        f"training accuracy {now['train_accuracy']:.6f}",
-        f"test accuracy {now['test_accuracy']:.6f}",
+        f"training {name} {now['train_score']:.6f}",
+        f"test {name} {now['test_score']:.6f}",
     ]
     if method == "boost":
         lines.append(f"last round: error {now['error']:.6f}, alpha {now['alpha']:.6f}")
@@ -63,7 +64,12 @@ def on_screen(chosen):
         ("boost", {"rounds": 12, "step": 9, "learning_rate": 0.5}),
         ("bag", {"rounds": 7, "voting": "hard"}),
         ("forest", {"rounds": 7, "seed": 3}),
+        ("prune", {"sigma": 1.8, "whiten": True, "score": "balanced"}),
+        ("boost", {"rounds": 5, "balance": True, "score": "balanced"}),
+        ("forest", {"rounds": 5, "balance": True}),
         ("tree", {}),
+        ("tree", {"balance": True, "score": "balanced", "folds": 2}),
+        ("compare", {"rounds": 2, "folds": 2, "balance": True, "score": "balanced"}),
         ("compare", {"rounds": 4, "folds": 2, "standardize": True}),
         ("compare", {"rounds": 3, "folds": 2, "mode": "holdout", "pruned_members": True}),
     ],

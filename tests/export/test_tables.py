@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from guiapp import OptimizedNearestCentroid, load
 from guiapp.data.options import ColumnOptions, ReadOptions
 from guiapp.errors import InputError
 from guiapp.experiment.opening import open_data
@@ -55,19 +56,17 @@ def test_a_table_with_decimal_commas_comes_back_with_them(tmp_path):
     assert [row[0] for row in rows] == ["x", "1,5", "2,5", "-7,5", "-8,5"]
 
 
-def test_held_out_outliers_count_in_both_tables(tmp_path):
-    chosen = job("prune")
-    message = export(chosen, "rows", tmp_path / "rows.csv")
-    export(chosen, "cleaned", tmp_path / "cleaned.csv")
-    rows, cleaned = (pd.read_csv(tmp_path / name) for name in ("rows.csv", "cleaned.csv"))
-
-    centroids, radii = np.array([[0.9617, -0.9570], [-0.8736, 0.8287]]), np.array([2.0999, 4.1379])
-    distances = np.linalg.norm(rows[["x1", "x2"]] - centroids[rows["class"]], axis=1)
-    beyond = (rows["split"] == "test") & (distances > radii[rows["class"]])
-    assert (rows["outlier"] == "yes").equals(beyond | rows["removed_in_pass"].notna())
-    assert f"11 pruned in training, and {beyond.sum()} held out" in message
-    kept = rows.loc[rows["outlier"] == "no", ["x1", "x2", "class"]]
-    assert cleaned.equals(kept.reset_index(drop=True))
+@pytest.mark.parametrize("data", ["noisy-blobs", "digits"])
+def test_the_cleaned_table_lacks_just_the_listed_rows_whatever_the_split(data, tmp_path):
+    chosen = job("prune", data, rule="ellipse", whiten=False)
+    for name in "rows", "cleaned", "suspects":
+        export(chosen, name, tmp_path / name)
+    rows, cleaned, listed = (pd.read_csv(tmp_path / n) for n in ("rows", "cleaned", "suspects"))
+    table = load(data)
+    removed = OptimizedNearestCentroid(rule="ellipse").fit(table.X, table.y).removed_in_ > 0
+    assert sorted(listed["row"]) == table.row_numbers[removed].tolist()
+    assert (rows["outlier"] == "yes").tolist() == removed.tolist()
+    assert cleaned.equals(rows.loc[~removed, cleaned.columns].reset_index(drop=True))
 
 
 @pytest.mark.parametrize("method", ["boost", "forest", "tree"])
@@ -86,7 +85,6 @@ def test_predictions_and_curves_agree_with_the_trace(method, tmp_path):
 @pytest.mark.parametrize(
     ("method", "measure", "column", "factor"),
     [
-        ("prune", "pass", "removed_in_pass", 1),
         ("boost", "weight", "final_weight", 1),
         ("bag", "% right", "oob_share_for_own_class", 100),
     ],

@@ -21,7 +21,7 @@ def test_pruning_captions_hold_the_real_numbers():
 @pytest.mark.parametrize(
     ("data", "settings", "words"),
     [
-        ("iris", {}, "Try a lower sigma (the first row goes at 2.2), or the box"),
+        ("iris", {"whiten": False}, "Try a lower sigma (the first row goes at 2.2), or the box"),
         ("digits", {"rule": "box"}, "trims the class"),
         ("iris", {"optimize": False}, "Pruning is off"),
         (one_class([0, 2]), {"sigma": 0.9}, "would empty class a and class b"),
@@ -30,7 +30,7 @@ def test_pruning_captions_hold_the_real_numbers():
     ],
 )
 def test_the_caption_explains_an_odd_pruning(data, settings, words):
-    trace = traced("prune", data, test_size=0.0, **settings)
+    trace = traced("prune", data, test_size=0.0, score="accuracy", **settings)
     assert words in caption(trace, trace.last_step)
     assert "Training accuracy" in caption(trace, trace.last_step)
 
@@ -71,9 +71,10 @@ def test_a_threshold_is_in_the_users_units():
 
 
 def test_standardizing_is_suggested_only_where_it_matters():
-    assert "proline" in wording(traced("prune", "wine")).advice().text
+    assert "proline" in wording(traced("prune", "wine", whiten=False)).advice().text
     for trace in (
         traced("prune", "wine", standardize=True),
+        traced("prune", "wine"),
         traced("prune", "digits"),
         traced("tree", "wine"),
     ):

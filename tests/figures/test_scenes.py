@@ -165,7 +165,7 @@ def test_drawn_boundaries_are_the_true_ones(rule, metric, standardize):
     frame = Frame(Box(0, 0, 300, 300), Axis(*plane.extent[:2]), Axis(*plane.extent[2:]))
     centroids, rows = (split.to_model_units(each) for each in (trace.centroids[0], split.X))
     drawn = np.full(len(rows), -1)
-    for code, points, codes in territories(plane, frame, trace.centroids[0], metric).areas:
+    for code, points, codes in territories(plane, frame, trace.centroids[0], trace).areas:
         drawn[Path(points, codes).contains_points(plane.xy.T)] = code
     assert np.mean(drawn == nearest(centroids, rows.T, metric)) > 0.99
 
@@ -173,7 +173,9 @@ def test_drawn_boundaries_are_the_true_ones(rule, metric, standardize):
 def test_each_stretch_of_the_decision_boundary_is_drawn_once():
     plane = job("prune", "heavy-tails").scene.slots[0].panel.plane
     frame = Frame(Box(0, 0, 300, 300), Axis(-4, 4), Axis(-4, 4))
-    border = territories(plane, frame, np.array([[0, 1.0], [-1, 0], [1, 0]]), "euclidean").border
+    border = territories(
+        plane, frame, np.array([[0, 1.0], [-1, 0], [1, 0]]), job("prune").trace
+    ).border
     # From the middle: straight down, and to both top corners.
     assert np.nansum(np.hypot(*np.diff(border))) == pytest.approx(4 + 8 * 2**0.5, rel=0.04)
 

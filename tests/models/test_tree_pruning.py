@@ -21,7 +21,10 @@ def check_whole_path(X, y, new, answers, weights=None):
     alphas = np.unique(np.append(path.alphas, path.alphas[1::3] * 0.999))
     full_leaves = path.tree.leaves_of(path.recoder.transform(new))
     figures = zip(
-        alphas, path.leaf_counts(alphas), path.accuracies(new, answers, alphas), strict=True
+        alphas,
+        path.leaf_counts(alphas),
+        path.right_counts(new, answers, alphas).sum(axis=1) / len(new),
+        strict=True,
     )
     for alpha, leaves, accuracy in figures:
         expected = DecisionTreeClassifier(ccp_alpha=alpha, random_state=7).fit(X, y, weights)
@@ -51,14 +54,12 @@ def test_and_with_balanced_weights(table):
     check_whole_path(X, y, X[::-1] * 0.9, y, compute_sample_weight("balanced", y))
 
 
-def test_weighted_accuracy_and_explanations_at_every_alpha():
+def test_counts_by_class_and_explanations_at_every_alpha():
     X, y = load_wine(return_X_y=True)
-    path, weights = PruningPath(X, y, 7), compute_sample_weight("balanced", y)
-    for alpha, accuracy in zip(
-        path.alphas, path.accuracies(X, y, path.alphas, weights), strict=True
-    ):
+    path = PruningPath(X, y, 7)
+    for alpha, right in zip(path.alphas, path.right_counts(X, y, path.alphas), strict=True):
         theirs = DecisionTreeClassifier(ccp_alpha=alpha, random_state=7).fit(X, y)
-        np.testing.assert_allclose(accuracy, theirs.score(X, y, weights))
+        assert right.tolist() == np.bincount(y[theirs.predict(X) == y], minlength=3).tolist()
         nodes, shares = theirs.decision_path(X[[70]]).indices, theirs.tree_.value[:, 0]
         expected = np.zeros((13, 3))
         for parent, child in pairwise(nodes):

@@ -83,11 +83,11 @@ def test_changing_the_axes_refits_nothing_until_asked(launch):
     assert len(app.click("Train on these two only").settle().trace.split.dataset.features) == 4
 
 
-def test_the_advice_to_standardize_is_one_click(launch):
-    app = launch(data="wine").settle()
+def test_the_advice_to_whiten_is_one_click(launch):
+    app = launch(data="wine").settle().click("Whiten").settle()
     assert "proline" in app.messages["advice"]
-    QTest.mouseClick(app.control("Standardize", app.bench.messages.banner), LEFT)
-    assert app.settle().trace.split.standardize
+    QTest.mouseClick(app.control("Whiten", app.bench.messages.banner), LEFT)
+    assert app.settle().trace.settings.whiten
     assert "advice" not in app.messages
 
 
@@ -152,7 +152,7 @@ def test_text_size_and_theme_reach_widgets_and_plots_and_are_remembered(launch):
 
 
 def test_messages_and_controls_follow_a_change_of_text_size_and_theme(launch):
-    app = launch(data="wine").settle()
+    app = launch(data="wine", standardize=False).settle()
     label, control = app.bench.messages.banner.findChild(QLabel), app.control("Sigma")
     height, place = label.fontMetrics().height(), control.geometry()
     app.press("Ctrl+=", "Ctrl+=", "Ctrl+=").bench.appearance.choose_scheme("dark")

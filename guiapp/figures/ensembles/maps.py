@@ -36,10 +36,12 @@ def ensemble_scene(
     charts: Sequence[Panel],
 ) -> Scene:
     theme = cloud.theme
-    accuracies = {"train_accuracy": ("training", Stroke(theme.muted, 1.4, DASHED))}
+    accuracies = {"train_score": ("training", Stroke(theme.muted, 1.4, DASHED))}
     if trace.split.test_count:
-        accuracies["test_accuracy"] = "test", Stroke(theme.ink, 2)
-    accuracy = RoundCurves(trace, theme, "accuracy", "Accuracy", accuracies | more_accuracies)
+        accuracies["test_score"] = "test", Stroke(theme.ink, 2)
+    accuracy = RoundCurves(
+        trace, theme, "accuracy", capital(trace.split.score_name), accuracies | more_accuracies
+    )
     details: dict[str, tuple[Sequence[Panel], float]] = {
         "curves": (charts, MAPS_FROM),
         "members": ([Thumbnails(trace, cloud)], 0.33),

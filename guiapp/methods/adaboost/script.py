@@ -8,7 +8,7 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from guiapp.methods.adaboost.trace import BoostTrace
-from guiapp.methods.script import call, fit_code, last_part, piped
+from guiapp.methods.script import call, fit_code, last_part, own_code, piped
 from guiapp.traces.trace import Recipe
 
 IMPORTS = (
@@ -25,10 +25,11 @@ print(f"last round: error {{error:.6f}}, alpha {{alpha:.6f}}")
 
 def body(trace: BoostTrace, recipe: Recipe[Any], step: int) -> str:
     options = trace.model.get_params() | {"n_estimators": max(step, 1)}
-    del options["class_weight"]
-    model = call("guiapp.TracedAdaBoost", **options)
-    depth = options.pop("max_depth")
-    if _agrees(trace, AdaBoostClassifier(DecisionTreeClassifier(max_depth=depth), **options)):
+    model = own_code(trace.model, n_estimators=max(step, 1))
+    depth, weighted = options.pop("max_depth"), options.pop("class_weight")
+    if not weighted and _agrees(
+        trace, AdaBoostClassifier(DecisionTreeClassifier(max_depth=depth), **options)
+    ):
         model = call("AdaBoostClassifier", f"DecisionTreeClassifier(max_depth={depth})", **options)
     model = piped(trace, model)
     return fit_code(trace, recipe, model) + _BOOSTING.format(last=last_part(model))

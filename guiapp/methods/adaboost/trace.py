@@ -7,7 +7,9 @@ import numpy as np
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.data.split import Split
+from guiapp.errors import InputError
 from guiapp.methods.adaboost import BoostSettings
+from guiapp.methods.wording import NOTHING_VARIES
 from guiapp.models.boosting import TracedAdaBoost
 from guiapp.traces.members import max_depth
 from guiapp.traces.rounds import EnsembleTrace, Recorder
@@ -55,11 +57,14 @@ def estimator(settings: BoostSettings, split: Split) -> TracedAdaBoost:
         settings.rounds,
         max_depth=max_depth(settings.depth),
         learning_rate=settings.learning_rate,
+        class_weight=split.class_weight,
         random_state=split.seed,
     )
 
 
 def run(recipe: Recipe[BoostSettings], split: Split, report: OnProgress) -> BoostTrace:
+    if not (split.X[split.train] != split.X[0]).any():
+        raise InputError(NOTHING_VARIES)
     model = estimator(recipe.settings, split)
     recorder = Recorder(split, model)
     sample = split.sample.train
@@ -70,19 +75,21 @@ def run(recipe: Recipe[BoostSettings], split: Split, report: OnProgress) -> Boos
         stopped = recorder.stopped or model.stopped_
         return BoostTrace(split, model, tuple(recorder.rounds), stopped, tuple(quantiles))
 
-    for weights, leaves in recorder.fit():
+    for stage in recorder.fit():
+        weights = stage.fitted
         ordered = np.sort(weights[sample])
         quantiles.append(ordered[ranks] * len(weights))
         rows = sample
         if len(sample) < len(weights):
             rows = np.append(sample, _heaviest_unsampled(weights, sample, ordered[-HEAVIEST]))
         recorder.record(
-            leaves,
+            stage,
             rows,
             weights[rows] * len(weights),
             error=model.estimator_errors_[-1],
             alpha=model.estimator_weights_[-1],
             heaviest_weight=weights.max(),
+            **recorder.member_scores(stage),
         )
         report(Progress(recorder.fraction, trace()))
     return trace()

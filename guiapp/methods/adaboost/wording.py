@@ -13,9 +13,12 @@ class BoostWording(EnsembleWording[BoostTrace]):
         trace = self.trace
         split = trace.split
         if step == 0:
+            rows = split.train_count
+            start = f"each of the {rows:,} training rows weighs 1/{rows:,}"
+            if split.balance:
+                start = f"each class weighs 1/{split.class_count}, shared among its training rows"
             return (
-                f"Before round 1, each of the {split.train_count:,} training rows weighs "
-                f"1/{split.train_count:,}. Each round fits one of the {trace.member_name} to the "
+                f"Before round 1, {start}. Each round fits one of the {trace.member_name} to the "
                 "weighted rows, then makes the rows that it gets wrong heavier."
             )
         values = trace.rounds[step - 1].values
@@ -44,7 +47,8 @@ class BoostWording(EnsembleWording[BoostTrace]):
             return f"Held out, so it has no weight. {self.votes(history, step) if step else ''}"
         weights = np.asarray(history["weight"])
         if step == 0:
-            return f"It starts with the same weight as every row, {number(weights[0])}."
+            alike = "row of its class" if trace.split.balance else "row"
+            return f"It starts with the same weight as every {alike}, {number(weights[0])}."
         values, weight = trace.rounds[step - 1].values, weights[step - 1]
         error, alpha = values["error"], values["alpha"]
         own = trace.split.dataset.classes[trace.split.y[index]]

@@ -3,18 +3,20 @@
 from typing import Any
 
 from guiapp.methods.bagging.trace import BagTrace
-from guiapp.methods.script import call, fit_code, piped
+from guiapp.methods.script import call, fit_code, own_code, piped
 from guiapp.traces.trace import Recipe
 
 IMPORTS = ("from sklearn.ensemble import RandomForestClassifier",)
 
 
 def body(trace: BagTrace, recipe: Recipe[Any], step: int) -> str:
-    ours = trace.model
-    options = ours.get_params() | {"n_estimators": max(step, 1)}
-    del options["n_jobs"], options["splitter"]
+    ours, size = trace.model, max(step, 1)
     # Our stumps break ties between splits in their own way.
-    if ours.voting == "hard" or ours.max_depth == 1 or ours.recoder_.cuts:
-        return fit_code(trace, recipe, piped(trace, call("guiapp.TracedBagging", **options)))
-    del options["voting"]
-    return fit_code(trace, recipe, piped(trace, call("RandomForestClassifier", **options)))
+    is_usual = (ours.voting, ours.splitter, ours.class_weight) == ("soft", "best", None)
+    if is_usual and ours.max_depth != 1 and not ours.recoder_.cuts:
+        names = "max_depth", "max_features", "ccp_alpha", "random_state"
+        options = {name: getattr(ours, name) for name in names}
+        model = call("RandomForestClassifier", n_estimators=size, **options)
+    else:
+        model = own_code(ours, n_estimators=size)
+    return fit_code(trace, recipe, piped(trace, model))

@@ -11,7 +11,8 @@ from guiapp.methods.bagging import BAGGING, FOREST, BagSettings
 from guiapp.models.bagging import TracedBagging
 from guiapp.models.ensemble import Tally
 from guiapp.traces.members import max_depth
-from guiapp.traces.rounds import EnsembleTrace, Recorder, share
+from guiapp.traces.rounds import EnsembleTrace, Recorder
+from guiapp.traces.scores import answers
 from guiapp.traces.trace import Columns, OnProgress, Progress, Recipe, Suspects
 
 
@@ -60,6 +61,7 @@ def estimator(settings: BagSettings, split: Split) -> TracedBagging:
         max_features=max_features,
         ccp_alpha=float(settings.ccp_alpha) if pruned else 0.0,
         voting=settings.voting,
+        class_weight=split.class_weight,
         random_state=split.seed,
     )
 
@@ -70,26 +72,27 @@ def run(recipe: Recipe[BagSettings], split: Split, report: OnProgress) -> BagTra
     recorder = Recorder(split, model)
     y, sample = split.y[split.train], split.sample.train
     out_of_bag = Tally(split.class_count, len(y))
-    covered = np.zeros(len(y), bool)
+    covered, training = np.zeros(len(y), bool), answers(split, split.train)
 
     def trace(outvoted: Suspects, own_votes: Floats | None = None) -> BagTrace:
         rounds, stopped = tuple(recorder.rounds), recorder.stopped
         return BagTrace(split, model, rounds, stopped, title, outvoted, own_votes)
 
-    for member, (tree, leaves) in enumerate(recorder.fit()):
-        counts = model.sample_counts(member)
+    for stage in recorder.fit():
+        counts = model.sample_counts(stage.member)
         # The rows that it drew get no vote.
-        node_votes = np.vstack([model.node_votes(member), np.zeros(split.class_count)])
-        out_of_bag.add(node_votes, np.where(counts, len(node_votes) - 1, leaves[split.train]))
+        node_votes = np.vstack([stage.trees[0].votes, np.zeros(split.class_count)])
+        leaves = np.where(counts, len(node_votes) - 1, stage.leaves[0][split.train])
+        out_of_bag.add(node_votes, leaves)
         covered |= counts == 0
         recorder.record(
-            leaves,
+            stage,
             sample,
             counts[sample].astype(np.float32),
-            oob_accuracy=share((out_of_bag.winners() == y)[covered]),
+            **recorder.scores("oob", training.hits(out_of_bag.winners(), among=covered)),
             oob_rows=int(np.count_nonzero(covered)),
             drawn_rows=int(np.count_nonzero(counts)),
-            member_accuracy=share(tree.predictions[leaves[split.scored]] == split.y[split.scored]),
+            **recorder.member_scores(stage),
         )
         report(Progress(recorder.fraction, trace(Suspects("Listed when all members are fitted."))))
 

@@ -14,23 +14,25 @@ class BagWording(EnsembleWording[BagTrace]):
         trace = self.trace
         split, rows = trace.split, trace.split.train_count
         if step == 0:
+            chances = "About 37% are left out of each draw."
+            if split.balance:
+                chances = "Every class is as likely to be drawn as any other."
             return (
                 f"Each of the {trace.member_name} will be fitted to its own {rows:,} rows, drawn "
-                f"with replacement from the {rows:,} training rows. About 37% are left out of "
-                "each draw."
+                f"with replacement from the {rows:,} training rows. {chances}"
             )
         values = trace.rounds[step - 1].values
-        together = values["test_accuracy" if split.test_count else "train_accuracy"]
+        together = values["test_score" if split.test_count else "train_score"]
         out_of_bag = "no row is out of bag yet"
         if values["oob_rows"]:
             covered = counted(int(values["oob_rows"]), "row")
-            out_of_bag = f"out of bag it is {values['oob_accuracy']:.3f} on {covered}"
+            out_of_bag = f"out of bag it is {values['oob_score']:.3f} on {covered}"
         return sentences(
             f"Member {step} draws {rows:,} rows with replacement, "
             f"{values['drawn_rows']:,} of them different, and "
             f"{self.member(step)}.",
-            f"Its {split.scored_name} accuracy is {values['member_accuracy']:.3f} and the "
-            f"ensemble's {together:.3f}; {out_of_bag}.",
+            f"Its {split.scored_name} {split.score_name} is {values['member_score']:.3f} and "
+            f"the ensemble's {together:.3f}; {out_of_bag}.",
             self.ending(step),
         )
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from guiapp.methods.record import Method
 from guiapp.methods.settings import (
-    MethodSettings,
+    WhiteningSettings,
 )
 from guiapp.setting import setting
 
 
 @dataclass(frozen=True)
-class PruneSettings(MethodSettings):
+class PruneSettings(WhiteningSettings):
     sigma: float = setting(
         3.0,
         "Sigma",
@@ -32,6 +32,10 @@ class PruneSettings(MethodSettings):
         words=("euclidean", "manhattan", "chebyshev"),
     )
     optimize: bool = setting(True, "Prune outliers", "Off gives the plain classifier.")
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        return ("balance",)  # each class has one centroid, however many rows it has
 
 
 METHOD = Method(

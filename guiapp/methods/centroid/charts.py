@@ -104,18 +104,18 @@ class PassAccuracy(StepPlot):
         self._plain, self._pruned = Stroke(theme.muted, 1.4, DASHED), Stroke(theme.ink, 2)
 
     def title(self, step: int) -> str:
-        return f"{capital(self.trace.split.scored_name)} accuracy by pass"
+        return f"{capital(self.trace.split.scored_name)} {self.trace.split.score_name} by pass"
 
     def keys(self, step: int) -> list[Key]:
-        plain, pruned = self.trace.accuracies[[0, step]]
+        plain, pruned = self.trace.scores[[0, step]]
         keys = [Key(f"plain {plain:.3f}", self._plain), Key(f"pruned {pruned:.3f}", self._pruned)]
         return keys[: 1 + self.trace.settings.optimize]
 
     def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
-        return steps_axis(0, self.last, "pass"), span(self.trace.accuracies, least=0.05, most=1)
+        return steps_axis(0, self.last, "pass"), span(self.trace.scores, least=0.05, most=1)
 
     def draw_still(self, pen: Pen) -> None:
-        accuracies = self.trace.accuracies
+        accuracies = self.trace.scores
         pen.level(accuracies[0], self._plain)
         pen.line(np.arange(len(accuracies)), accuracies, self._pruned)
         if self.last <= 30:
@@ -123,7 +123,7 @@ class PassAccuracy(StepPlot):
 
     def draw_step(self, pen: Pen, moment: Moment) -> None:
         super().draw_step(pen, moment)
-        pen.mark(moment.step, self.trace.accuracies[moment.step], Mark("o", 9, self.theme.accent))
+        pen.mark(moment.step, self.trace.scores[moment.step], Mark("o", 9, self.theme.accent))
 
 
 class PathPlot(Plot):

@@ -107,7 +107,7 @@ class _CentroidMap(Map):
 
     def _territories(self, frame: Frame, step: float) -> Territories:
         centroids = so_far(self.trace.centroids, step)[-1]
-        return territories(self.plane, frame, centroids, self.trace.settings.metric)
+        return territories(self.plane, frame, centroids, self.trace)
 
     def shade(self, pen: Pen, step: float) -> None:
         if self.plane.is_exact:

@@ -21,7 +21,7 @@ _KEPT = 0.7  # opacity
 class PrunedRows:
     def __init__(self, trace: PruneTrace, cloud: Cloud) -> None:
         self._trace, self._cloud, self._theme = trace, cloud, cloud.theme
-        self._removed = trace.suspects(0).indices  # in the order of their passes
+        self._removed = trace.removed  # in the order of their passes
         self._cells = lru_cache(maxsize=1)(self._find_cells)
 
     def draw(self, pen: Pen, moment: Moment) -> None:

@@ -19,20 +19,21 @@ from guiapp.words import (
 )
 
 TRIMMING = 0.2  # the share of a class beyond which pruning is no longer about outliers
-_UNEVEN = 10  # features whose spreads differ this many times over are worth standardizing
+_UNEVEN = 10  # features whose spreads differ this many times over are worth whitening
 
 
 class PruneWording(Wording[PruneTrace]):
     def caption(self, step: int) -> str:
-        trace = self.trace
-        split = trace.split
+        return sentences(self._state(step), self.missed_classes(step))
+
+    def _state(self, step: int) -> str:
+        trace, split = self.trace, self.trace.split
 
         def score(step: int) -> str:
-            return (
-                f"{trace.accuracies[step]:.3f} ({trace.steps[step].right:,}/{trace.scored_count:,})"
-            )
+            counts = f" ({trace.hits(step).right.sum():,}/{trace.scored_count:,})"
+            return f"{trace.scores[step]:.3f}{counts if split.score == 'accuracy' else ''}"
 
-        accuracy = f"{capital(split.scored_name)} accuracy is {score(step)}"
+        accuracy = f"{capital(split.scored_name)} {split.score_name} is {score(step)}"
         if not trace.settings.optimize:
             return f"Pruning is off, so each centroid is the mean of its whole class. {accuracy}."
         if trace.last_step == 0:
@@ -65,6 +66,13 @@ class PruneWording(Wording[PruneTrace]):
         ]
 
     def story(self, history: Columns, index: int, step: int) -> str:
+        trace, note = self.trace, None
+        in_picture = index < trace.split.train_count and trace.removed_in[index] > 0
+        if trace.removed_from_all is not None and in_picture != trace.outliers[index]:
+            note = f"With the test rows pruned too, it {'stays' if in_picture else 'goes'}."
+        return sentences(self._fate(history, index, step), note)
+
+    def _fate(self, history: Columns, index: int, step: int) -> str:
         trace = self.trace
 
         def standing(step: int) -> str:
@@ -82,10 +90,10 @@ class PruneWording(Wording[PruneTrace]):
         return f"Removed in pass {removed}, at distance {standing(removed - 1)}."
 
     def advice(self) -> Advice | None:
-        """To standardize, where one feature would rule the distances."""
+        """To whiten, where one feature would rule the distances."""
         split = self.trace.split
         widest, varying = int(split.spread.argmax()), split.spread[split.spread > 0]
-        if split.standardize or not len(varying):
+        if split.standardize or self.trace.settings.whiten or not len(varying):
             return None
         # Against a middling feature: one that hardly varies does no harm.
         ratio = split.spread[widest] / np.sort(varying)[(len(varying) - 1) // 2]
@@ -93,9 +101,9 @@ class PruneWording(Wording[PruneTrace]):
             return None
         text = (
             f"The spread of {brief(split.dataset.features[widest])} is {number(ratio, 2)} times "
-            "a typical feature's, so it rules every distance. Try standardizing."
+            "a typical feature's, so it rules every distance. Try whitening."
         )
-        return Advice(text, "Standardize", {"standardize": True})
+        return Advice(text, "Whiten", {"whiten": True})
 
 
 WORDING = PruneWording
@@ -143,6 +151,8 @@ def _would_empty(trace: PruneTrace) -> str | None:
 def _why_nothing_goes(trace: PruneTrace) -> str:
     if emptied := _would_empty(trace):
         return f"{emptied} Try a higher sigma."
+    if not trace.split.spread.any():
+        return "Nothing is removed."
     settings, states = trace.settings, trace.steps[0].states
     is_ellipse = settings.rule == "ellipse"
     needed = np.array(

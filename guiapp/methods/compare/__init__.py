@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from guiapp.methods.record import Method
 from guiapp.methods.settings import (
-    MethodSettings,
     View,
+    WhiteningSettings,
     folds_setting,
     rounds_setting,
 )
@@ -13,7 +13,7 @@ from guiapp.setting import setting
 
 
 @dataclass(frozen=True)
-class CompareSettings(MethodSettings):
+class CompareSettings(WhiteningSettings):
     rounds: int = rounds_setting(250, "Members")
     mode: str = setting(
         "folds",

@@ -1,134 +1,128 @@
 """Fitting and scoring each contender of a comparison on one split."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TypeVar
+from time import thread_time
 
 import numpy as np
+from sklearn.utils.class_weight import compute_sample_weight
 
-from guiapp.data.dataset import Floats
+from guiapp.data.dataset import Floats, Ints
 from guiapp.data.split import Split
 from guiapp.errors import InputError
+from guiapp.methods.adaboost import METHOD as BOOSTING
+from guiapp.methods.adaboost import BoostSettings
+from guiapp.methods.bagging import BAGGING, FOREST, BagSettings, ForestSettings
+from guiapp.methods.centroid import PruneSettings
+from guiapp.methods.centroid import trace as centroid
+from guiapp.methods.compare import CompareSettings
 from guiapp.methods.tree.trace import grow_path, score_path
 from guiapp.models.bagging import TracedBagging
 from guiapp.models.boosting import NoBetterThanChanceError
-from guiapp.models.centroid import OptimizedNearestCentroid
-from guiapp.models.ensemble import Tally, TreeEnsemble
+from guiapp.models.ensemble import TreeEnsemble
 from guiapp.models.stump import StumpSearch
 from guiapp.models.tree_pruning import within_one_standard_error
 from guiapp.models.voting import Voters, Voting
-from guiapp.traces.members import MAX_TREE_BYTES, TOO_BIG, member_name, size_of
-from guiapp.traces.rounds import share
+from guiapp.traces.members import TOO_BIG, member_name
+from guiapp.traces.scores import Hits, answers
+from guiapp.traces.stages import stages
 
-Value = TypeVar("Value")
+ENSEMBLES = ("boost", "bag", "forest", "bag_pruned")
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """One contender on one split. Accuracies are by size; a single model has one."""
+    """One contender on one split. Scores are by size; a single model has one."""
 
     key: str
     name: str
     test: Floats
-    seconds: float
+    confusions: list[Ints]
+    seconds: float  # this thread's processor time, which the other threads do not inflate
     train: Floats = field(default_factory=lambda: np.empty(0))
     voting: Voting | None = None
 
 
-class _Stopwatch:
-    """This thread's processor time, which the other threads do not inflate."""
+def ensemble_of(key: str, rounds: int, alpha: float, split: Split) -> tuple[str, TreeEnsemble]:
+    """A contender's title and estimator: its own tab's, at that tab's defaults."""
+    method, settings = {
+        "boost": (BOOSTING, BoostSettings(rounds)),
+        "bag": (BAGGING, BagSettings(rounds)),
+        "forest": (FOREST, ForestSettings(rounds)),
+        "bag_pruned": (BAGGING, BagSettings(rounds, ccp_alpha=alpha)),
+    }[key]
+    return method.title, method.estimator(settings, split)
 
-    seconds = 0.0
 
-    def time(self, work: Callable[[], Value]) -> Value:
-        start = time.thread_time()
-        result = work()
-        self.seconds += time.thread_time() - start
-        return result
-
-
-def run_ensemble(
-    key: str,
-    title: str,
-    model: TreeEnsemble,
-    split: Split,
-    train_too: bool,
-    tick: Callable[[], None],
+def fit_ensemble(
+    key: str, settings: CompareSettings, alpha: float, split: Split, tick: Callable[[], None]
 ) -> Fit:
     """One fit scores every size. Boosting that stops early is the same at every larger size."""
-    rows = slice(None) if train_too else split.scored
-    scored = split.scored if train_too else slice(None)
-    y = split.y[rows]
-    tally = Tally(split.class_count, len(y))
-    test, train = np.full((2, model.n_estimators), np.nan)
-    voters = Voters(len(y[scored])) if isinstance(model, TracedBagging) else None
-
-    watch, size = _Stopwatch(), 0
-    for member in _timed_members(model, split, watch):
-        tick()
-        if member == 0:
-            recoded = model.recoder_.transform(split.X[rows])
-        tree = model.estimators_[member]
-        if (size := size + size_of(tree)) > MAX_TREE_BYTES:
-            raise InputError(TOO_BIG)
-        leaves = tree.leaves_of(recoded)
-        tally.add(model.node_votes(member), leaves)
-        right = tally.winners() == y
-        test[member:] = share(right[scored])
-        if train_too:
-            train[member:] = share(right[split.train])
-        if voters:
-            voters.add(tree.predictions.take(leaves[scored]) != y[scored])
+    title, model = ensemble_of(key, settings.rounds, alpha, split)
+    train_too = settings.mode == "holdout"
+    rows, scored = (slice(None), split.scored) if train_too else (split.scored, slice(None))
+    y, voters = split.y[split.scored], None
+    if isinstance(model, TracedBagging):
+        model.set_params(n_jobs=1)  # the folds have the threads
+        voters = Voters(len(y))
+    training, truth = answers(split, split.train), answers(split, split.scored)
+    test, train = np.full((2, settings.rounds), np.nan)
+    confusions, seconds = [], 0.0
+    with suppress(NoBetterThanChanceError):
+        for stage in stages(model, split, rows):
+            tick()
+            if stage.too_big:
+                raise InputError(TOO_BIG)
+            confusions.append(truth.confusion(stage.predictions[scored]))
+            test[stage.member :] = Hits.of(confusions[-1]).score(split)
+            if train_too:
+                train[stage.member :] = training.hits(stage.predictions[split.train]).score(split)
+            if voters:
+                voters.add(stage.member_predictions(scored) != y)
+            seconds = stage.seconds
+    confusions += confusions[-1:] * (settings.rounds - len(confusions))
     voting = voters.summary() if voters else None
-    return Fit(key, f"{title}, {member_name(model)}", test, watch.seconds, train, voting)
+    return Fit(key, f"{title}, {member_name(model)}", test, confusions, seconds, train, voting)
 
 
-def _timed_members(model: TreeEnsemble, split: Split, watch: _Stopwatch) -> Iterator[int]:
-    fitting = enumerate(model.iter_fit(split.X[split.train], split.y[split.train]))
-    try:
-        while fitted := watch.time(lambda: next(fitting, None)):
-            yield fitted[0]
-    except NoBetterThanChanceError:
-        return
-
-
-def run_single_models(
-    split: Split, preset_alpha: float | None, folds: int, tick: Callable[[], None]
+def fit_single_models(
+    split: Split, preset_alpha: float | None, settings: CompareSettings, tick: Callable[[], None]
 ) -> tuple[list[Fit], float]:
     """The reference lines, and the alpha that the pruned tree got from the training rows."""
-    X, y, train, scored = split.X, split.y, split.train, split.scored
-    fits = []
+    y, fits = split.y[split.train], []
+    training, truth = answers(split, split.train), answers(split, split.scored)
 
-    def add(key: str, name: str, watch: _Stopwatch, accuracy: Callable[[slice], float]) -> None:
+    def add(key: str, name: str, seconds: float, predictions: Ints) -> None:
         tick()
-        test, own = np.array([[accuracy(scored)], [accuracy(train)]])
-        fits.append(Fit(key, name, test, watch.seconds, own))
+        confusion = truth.confusion(predictions[split.scored])
+        test = np.atleast_1d(Hits.of(confusion).score(split))
+        train = np.atleast_1d(training.hits(predictions[split.train]).score(split))
+        fits.append(Fit(key, name, test, [confusion], seconds, train))
 
-    full, chosen, watch = _Stopwatch(), _Stopwatch(), _Stopwatch()
+    start = thread_time()
     # With one row of each class, nothing can be held out to choose an alpha.
-    if preset_alpha is None and np.bincount(y[train]).max() > 1:
-        path, scores = chosen.time(lambda: score_path(split, folds, lambda _: tick(), n_jobs=1))
-        alpha = float(path.alphas[within_one_standard_error(scores)])
-        full.seconds = chosen.seconds / (len(scores) + 1)
+    if preset_alpha is None and np.bincount(y).max() > 1:
+        path, scores = score_path(split, settings.folds, lambda _: tick(), n_jobs=1)
+        alpha, tree_count = float(path.alphas[within_one_standard_error(scores)]), len(scores) + 1
     else:
-        path, chosen = full.time(lambda: grow_path(split)), full
-        alpha = preset_alpha or 0.0
-    pruned = "Pruned tree" if preset_alpha is None else f"Tree pruned at {alpha:g} (preset)"
+        path, alpha, tree_count = grow_path(split), preset_alpha or 0.0, 1
+    tree_seconds = thread_time() - start
 
-    recoded = path.recoder.transform(X)
-    stump = watch.time(lambda: StumpSearch(recoded[train], y[train]).best(np.ones(len(y[train]))))
-    add("stump", "Stump", watch, lambda rows: share(~stump.gets_wrong(recoded[rows], y[rows])))
-    add("full", "Full tree", full, lambda rows: path.accuracies(X[rows], y[rows], np.zeros(1))[0])
-    add("pruned", pruned, chosen, lambda rows: path.accuracies(X[rows], y[rows], np.r_[alpha])[0])
+    recoded, start = path.recoder.transform(split.X), thread_time()
+    weights = compute_sample_weight(split.class_weight, y)
+    if split.balance:
+        weights /= weights.sum()  # as in boosting's first round, since rounding breaks ties
+    stump = StumpSearch(recoded[split.train], y).best(weights)
+    add("stump", "Stump", thread_time() - start, stump.predictions[stump.leaves_of(recoded)])
+    leaves, classes = path.tree.leaves_of(recoded), path.tree.predictions
+    add("full", "Full tree", tree_seconds / tree_count, classes[leaves])
+    name = "Pruned tree" if preset_alpha is None else f"Tree pruned at {alpha:g} (preset)"
+    add("pruned", name, tree_seconds, classes[path.prune_leaves(leaves, alpha)])
 
-    scaled = split.to_model_units(X)
-
-    def add_centroid(key: str, name: str, optimize: bool) -> None:
-        watch, model = _Stopwatch(), OptimizedNearestCentroid(optimize=optimize)
-        watch.time(lambda: model.fit(scaled[train], y[train]))
-        add(key, name, watch, lambda rows: share(model.predict(scaled[rows]) == y[rows]))
-
-    add_centroid("centroid", "Nearest centroid", optimize=False)
-    add_centroid("pruned_centroid", "Pruned centroid", optimize=True)
+    for key, name in ("centroid", "Nearest centroid"), ("pruned_centroid", "Pruned centroid"):
+        chosen = PruneSettings(whiten=settings.whiten, optimize=key == "pruned_centroid")
+        X, start = centroid.rows_for(chosen, split), thread_time()
+        model = centroid.estimator(chosen, split).fit(X[split.train], y)
+        add(key, name, thread_time() - start, model.predict(X))
     return fits, alpha

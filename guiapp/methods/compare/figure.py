@@ -12,9 +12,11 @@ from guiapp.figures.pen import Pen
 from guiapp.figures.scene import Scene, Slot
 from guiapp.figures.theme import DASHED, DOTTED, Mark, Stroke, Theme, faded
 from guiapp.methods.compare import CompareView
-from guiapp.methods.compare.trace import ENSEMBLES, CompareTrace, Contender
+from guiapp.methods.compare.contenders import ENSEMBLES
+from guiapp.methods.compare.trace import CompareTrace, Contender
 from guiapp.methods.compare.wording import CompareWording, score_rows, scoring
 from guiapp.models.voting import majority_accuracy
+from guiapp.words import capital
 
 _SHORT_NAMES = {
     "stump": "stump",
@@ -69,7 +71,7 @@ class SizePlot(_BySize):
         self._both = trace.is_holdout and trace.split.test_count > 0
 
     def title(self, step: int) -> str:
-        return f"Accuracy by size, on {scoring(self.trace)}"
+        return f"{capital(self.trace.split.score_name)} by size, on {scoring(self.trace)}"
 
     def keys(self, step: int) -> list[Key]:
         muted, trace = self.theme.muted, self.trace

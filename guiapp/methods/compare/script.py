@@ -3,8 +3,9 @@
 from textwrap import indent
 from typing import Any
 
+from guiapp.methods.compare.contenders import ensemble_of
 from guiapp.methods.compare.trace import CompareTrace
-from guiapp.methods.script import piped, split_code
+from guiapp.methods.script import centroid_code, own_code, piped, split_code, tree_code
 from guiapp.traces.trace import Recipe
 
 IMPORTS = ("from sklearn.tree import DecisionTreeClassifier",)
@@ -21,7 +22,7 @@ for (train, test, seed), alpha in zip(runs, alphas):
     }}
     for name, model in models.items():
         model.fit(X[train], y[train])
-        scores.setdefault(name, []).append(model.score(X[test], y[test]))
+        scores.setdefault(name, []).append(score(model, X[test], y[test]))
 
 for name, each in scores.items():
     print(f"{{name}} {{np.mean(each):.6f}} sd {{np.std(each):.6f}}")
@@ -30,23 +31,17 @@ for name, each in scores.items():
 
 def body(trace: CompareTrace, recipe: Recipe[Any], step: int) -> str:
     seed, size = trace.split.seed, max(step, 1)
-    depth = 1 if trace.split.class_count == 2 else 6
-    bagging = f"guiapp.TracedBagging({size}, {{}}, random_state=seed)".format
-    models = {
-        "boost": f"guiapp.TracedAdaBoost({size})",
-        "bag": bagging(f"max_depth={depth}"),
-        "forest": bagging('max_depth=6, max_features="sqrt"'),
-        "bag_pruned": bagging("ccp_alpha=alpha"),
-    }
-    models = {key: models[key] for key, each in trace.ensembles.items() if not each.failed}
+    split, models = trace.split, {}
+    for key, each in trace.ensembles.items():
+        if not each.failed:
+            _, model = ensemble_of(key, size, trace.alphas[0], split)
+            alpha = ["ccp_alpha=alpha"] if key == "bag_pruned" else []
+            models[key] = piped(trace, own_code(model, *alpha, "random_state=seed"))
     if "boost" in models:
-        models["stump"] = "guiapp.TracedAdaBoost(1)"
-    models = {key: piped(trace, model) for key, model in models.items()}
-    for key, alpha in ("full", "0"), ("pruned", "alpha"):
-        tree = f"DecisionTreeClassifier(ccp_alpha={alpha}, random_state={seed})"
-        models[key] = piped(trace, tree, recode=True)
-    for key, option in ("centroid", "optimize=False"), ("pruned_centroid", ""):
-        models[key] = piped(trace, f"guiapp.OptimizedNearestCentroid({option})", scale=True)
+        models["stump"] = piped(trace, own_code(ensemble_of("boost", 1, 0, split)[1]))
+    models["full"], models["pruned"] = tree_code(trace, 0), tree_code(trace, "alpha")
+    for key, optimize in ("centroid", False), ("pruned_centroid", True):
+        models[key] = centroid_code(trace, optimize=optimize, whiten=trace.settings.whiten)
 
     runs = (_HOLDOUT if trace.is_holdout else _FOLDS).format(
         split=split_code(trace, recipe),

@@ -7,18 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from guiapp.data.dataset import Floats
+from guiapp.data.dataset import Floats, Ints
 from guiapp.data.split import Split
-from guiapp.methods import adaboost
-from guiapp.methods.adaboost import BoostSettings
-from guiapp.methods.bagging import BAGGING, FOREST, BagSettings, ForestSettings
 from guiapp.methods.compare import CompareSettings
-from guiapp.methods.compare.contenders import Fit, run_ensemble, run_single_models
+from guiapp.methods.compare.contenders import ENSEMBLES, Fit, fit_ensemble, fit_single_models
 from guiapp.models.parallel import in_parallel
 from guiapp.models.voting import Voting
+from guiapp.traces.scores import baseline_score
 from guiapp.traces.trace import Columns, OnProgress, Progress, Recipe, Trace, known
 
-ENSEMBLES = ("boost", "bag", "forest", "bag_pruned")
 REPEATS = 5
 
 
@@ -81,6 +78,7 @@ class CompareTrace(Trace):
     fits: tuple[Fit, ...]
     alphas: tuple[float, ...]  # of the pruned tree, in each fold or repeat that is done
     planned: int
+    baseline_scores: tuple[float, ...]  # in each fold or repeat
 
     @property
     def done(self) -> int:
@@ -105,6 +103,22 @@ class CompareTrace(Trace):
     @cached_property
     def baselines(self) -> dict[str, Contender]:
         return self._contenders(ensembles=False)
+
+    @cached_property
+    def baseline(self) -> float:
+        return float(np.mean(self.baseline_scores))
+
+    def leader(self, step: int) -> Contender:
+        """The best ensemble of this size; at step 0, the best single model."""
+        fitted = [each for each in self.ensembles.values() if not each.failed]
+        field = fitted if step else list(self.baselines.values())
+        return max(field, key=lambda each: each.mean[max(step - 1, 0)])
+
+    def confusion(self, step: int) -> Ints:
+        """The leader's, summed over the folds, or in the first repeat."""
+        fits = self.leader(step).fits[: 1 if self.is_holdout else None]
+        confusion: Ints = np.sum([fit.confusions[max(step - 1, 0)] for fit in fits], axis=0)
+        return confusion
 
     def _curves_of(self, contender: Contender) -> dict[str, Floats]:
         curves = {"mean": contender.mean, "std": contender.std}
@@ -143,6 +157,7 @@ def run(recipe: Recipe[CompareSettings], split: Split, report: OnProgress) -> Co
         splits = [replace(split, seed=split.seed + repeat) for repeat in range(REPEATS)]
     else:
         splits = split.folds(settings.folds, of_all_rows=True)
+    baselines = tuple(map(baseline_score, splits))
     progress = Progress(0)
 
     def tick() -> None:
@@ -150,24 +165,16 @@ def run(recipe: Recipe[CompareSettings], split: Split, report: OnProgress) -> Co
 
     @cache
     def singles(index: int) -> tuple[list[Fit], float]:
-        return run_single_models(
-            splits[index].uncached(), recipe.source.example.tree_alpha, settings.folds, tick
+        return fit_single_models(
+            splits[index].uncached(), recipe.source.example.tree_alpha, settings, tick
         )
 
     def alpha_of(index: int) -> float:
         return singles(0 if holdout else index)[1]
 
     def ensemble(index: int, key: str) -> list[Fit]:
-        fold = splits[index].uncached()
-        if key == "boost":
-            boosting = adaboost.METHOD.estimator(BoostSettings(settings.rounds), fold)
-            return [run_ensemble(key, adaboost.METHOD.title, boosting, fold, holdout, tick)]
-        method = FOREST if key == "forest" else BAGGING
-        chosen = (ForestSettings if key == "forest" else BagSettings)(settings.rounds)
-        if key == "bag_pruned":
-            chosen = replace(chosen, ccp_alpha=alpha_of(index))
-        bagging = method.estimator(chosen, fold).set_params(n_jobs=1)
-        return [run_ensemble(key, method.title, bagging, fold, holdout, tick)]
+        alpha = alpha_of(index) if key == "bag_pruned" else 0
+        return [fit_ensemble(key, settings, alpha, splits[index].uncached(), tick)]
 
     def in_python(index: int) -> list[Fit]:
         if holdout and index:  # repeats would not change boosting or the single models
@@ -189,7 +196,9 @@ def run(recipe: Recipe[CompareSettings], split: Split, report: OnProgress) -> Co
         # A fold is shown once all its contenders are in, so they always share their folds.
         if number == last_task_of[index]:
             alphas = tuple(map(alpha_of, range(index + 1)))
-            trace = CompareTrace(split, settings, tuple(fits), alphas, len(splits))
+            trace = CompareTrace(
+                split, settings, tuple(fits), alphas, len(splits), baselines[: index + 1]
+            )
         progress = Progress((number + 1) / len(tasks), trace)
         tick()
     assert trace is not None

@@ -2,7 +2,8 @@
 
 from guiapp.data.wording import counted
 from guiapp.methods.compare.trace import CompareTrace, Contender
-from guiapp.methods.wording import Wording
+from guiapp.methods.wording import NOTHING_VARIES, Wording, class_names
+from guiapp.traces.scores import never_predicted
 from guiapp.words import (
     in_prose,
     sentences,
@@ -18,7 +19,7 @@ class CompareWording(Wording[CompareTrace]):
             f"{singles['full'].mean[0]:.3f} and a pruned tree {singles['pruned'].mean[0]:.3f}"
         )
         if step == 0:
-            return f"Before any ensemble, the single models on {scoring(trace)}. {alone}."
+            return f"Before any ensemble, {trace.split.score_name} on {scoring(trace)}. {alone}."
         words = {"boost": "boosting", "bag": "bagging", "forest": "the forest"}
         scores = [
             f"{words.get(key, 'bagged pruned trees')} {each.mean[step - 1]:.3f}"
@@ -27,9 +28,22 @@ class CompareWording(Wording[CompareTrace]):
         ]
         failed = "Boosting has no result: stumps are no better than chance here."
         return sentences(
-            f"With {counted(step, 'member')}, on {scoring(trace)}: {in_prose(scores, 4)}. {alone}.",
+            f"With {counted(step, 'member')}, {trace.split.score_name} on {scoring(trace)}: "
+            f"{in_prose(scores, 4)}. {alone}.",
             failed if trace.ensembles["boost"].failed else None,
+            self.missed_classes(step),
         )
+
+    def missed_classes(self, step: int) -> str | None:
+        trace, missed = self.trace, never_predicted(self.trace.confusion(step))
+        if not len(missed):
+            return None
+        if not trace.split.spread.any():
+            return NOTHING_VARIES
+        return f"Even the best never predicts {class_names(trace.split, missed)}."
+
+    def recall_heading(self, step: int) -> str:
+        return f"Recall of the best ({self.trace.leader(step).name})"
 
     def details(self, step: int) -> list[str]:
         return ["  {:<34}{:<15}{:>10}{:>9}".format(*row) for row in score_rows(self.trace, step)]
@@ -59,7 +73,7 @@ def score_rows(trace: CompareTrace, step: int) -> list[tuple[str, str, str, str]
     def time(seconds: float) -> str:
         return f"{seconds:.2f} s" if seconds >= 0.1 else f"{max(1, round(1000 * seconds))} ms"
 
-    rows = [("", "accuracy ± sd", "best size", "fit")]
+    rows = [("", f"{trace.split.score} ± sd", "best size", "fit")]
     for each in trace.ensembles.values():
         best = "–" if each.failed else str(each.best_size)
         rows.append((each.name, accuracy(each, step - 1), best, time(each.seconds)))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from guiapp.methods.script import call, fit_code, last_part, piped
+from guiapp.methods.script import fit_code, last_part, tree_code
 from guiapp.methods.tree.trace import TreeTrace
 from guiapp.traces.trace import Recipe
 
@@ -10,15 +10,17 @@ IMPORTS = ("from sklearn.tree import DecisionTreeClassifier",)
 _TREE = """print(model{last}.get_n_leaves(), "leaves")
 
 X, y = X[train], y[train]
-scores = [model.fit(X[a], y[a]).score(X[b], y[b]) for a, b in fold_rows(y, {folds}, {seed})]
+scores = []
+for inner, held in fold_rows(y, {folds}, {seed}):
+    model.fit(X[inner], y[inner])
+    scores.append(score(model, X[held], y[held]))
 print(f"cross-validation {{np.mean(scores):.6f}} sd {{np.std(scores):.6f}}")
 """
 
 
 def body(trace: TreeTrace, recipe: Recipe[Any], step: int) -> str:
     seed = trace.split.seed
-    tree = call("DecisionTreeClassifier", ccp_alpha=trace.alpha(step), random_state=seed)
-    model = piped(trace, tree, recode=True)
+    model = tree_code(trace, trace.alpha(step))
     return fit_code(trace, recipe, model) + _TREE.format(
         last=last_part(model), folds=trace.settings.folds, seed=seed
     )

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.class_weight import compute_sample_weight
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.data.split import Split
@@ -16,6 +17,7 @@ from guiapp.models.parallel import in_parallel
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree_pruning import PruningPath, within_one_standard_error
 from guiapp.progress import Report
+from guiapp.traces.scores import Hits, answers, exported
 from guiapp.traces.trace import Columns, OnProgress, Progress, Recipe, Trace, known
 
 
@@ -57,22 +59,32 @@ class TreeTrace(Trace):
         return self.path.tree.leaves_of(self.path.recoder.transform(self.split.X[indices]))
 
     def predictions(self, full_leaves: Ints, step: int) -> Ints:
-        nodes = self.path.prune_leaves(full_leaves, self.alpha(step))
-        predictions: Ints = self.path.tree.shares[nodes].argmax(axis=1)
-        return predictions
+        nodes = np.arange(len(self.path.tree.left))
+        # Node by node first, since there are fewer of them than rows.
+        ends = self.path.prune_leaves(nodes, self.alpha(step))
+        return self.path.tree.predictions.take(ends).take(full_leaves)
+
+    @cached_property
+    def _scored_leaves(self) -> Ints:
+        return self.full_leaves(self.split.scored)
+
+    def confusion(self, step: int) -> Ints:
+        """A path can have thousands of steps, so none is kept."""
+        predictions = self.predictions(self._scored_leaves, step)
+        return answers(self.split, self.split.scored).confusion(predictions)
 
     def results(self) -> dict[str, Any]:
-        curves = {name: values.tolist() for name, values in self.curves.items()}
-        curves["test_accuracy"] = [known(each) for each in curves["test_accuracy"]]
+        names = exported(list(self.curves))
         return {
             "alphas": self.path.alphas.tolist(),
-            **curves,
+            **{name: list(map(known, self.curves[name].tolist())) for name in names},
             "folds": len(self.scores),
             "chosen_alpha": self.alpha(self.chosen_step),
         }
 
     def curve_table(self) -> Columns:
-        return {"step": np.arange(self.last_step + 1), "alpha": self.path.alphas, **self.curves}
+        curves = {name: self.curves[name] for name in exported(list(self.curves))}
+        return {"step": np.arange(self.last_step + 1), "alpha": self.path.alphas, **curves}
 
     def row_results(self, step: int) -> Columns:
         return {"prediction": self.labels(self.predictions(self.full_leaves(slice(None)), step))}
@@ -80,9 +92,7 @@ class TreeTrace(Trace):
     def story(self, index: int, report: OnProgress) -> Columns:
         path, tree = self.path, self.path.tree
         leaf = self.full_leaves(np.array([index]))[0]
-        route = [0]
-        while (node := route[-1]) != leaf:
-            route.append(tree.right[node] if leaf >= tree.right[node] else tree.left[node])
+        route = tree.path_to(leaf)
         # At each alpha, the row stops at the first node on its route that is collapsed.
         stops = (path.leaf_from[route] <= path.alphas[:, None]).argmax(axis=1)
         votes = self.labels(tree.shares[route].argmax(axis=1)[stops])
@@ -90,13 +100,20 @@ class TreeTrace(Trace):
 
 
 def grow_path(split: Split) -> PruningPath:
-    return PruningPath(split.X[split.train], split.y[split.train], split.seed)
+    y = split.y[split.train]
+    weights = compute_sample_weight("balanced", y) if split.balance else None
+    return PruningPath(split.X[split.train], y, split.seed, weights)
+
+
+def path_hits(path: PruningPath, X: Floats, y: Ints, alphas: Floats) -> Hits:
+    right = path.right_counts(X, y, alphas)
+    return Hits(right, np.bincount(y, minlength=right.shape[1]))
 
 
 def score_path(
     split: Split, folds: int, on_tree: Report, n_jobs: int = -1
 ) -> tuple[PruningPath, Floats]:
-    """The training rows' path, and the (folds, alphas) accuracies of its alphas."""
+    """The training rows' path, and the (folds, alphas) scores of its alphas."""
 
     def grow(rows: Split) -> tuple[PruningPath, Floats, Ints]:
         own = rows.uncached()
@@ -106,7 +123,7 @@ def score_path(
     grown = in_parallel(grow, splits, n_jobs)
     path, scores = next(grown)[0], []
     for done, (fold_path, X, y) in enumerate(grown, start=2):
-        scores.append(fold_path.accuracies(X, y, path.alphas))
+        scores.append(path_hits(fold_path, X, y, path.alphas).score(split))
         on_tree(done / len(splits))
     return path, np.array(scores)
 
@@ -116,7 +133,9 @@ def estimator(settings: TreeSettings, split: Split) -> Any:
     if isinstance(alpha, str):
         path, scores = score_path(split, settings.folds, lambda _: None, n_jobs=1)
         alpha = float(path.alphas[within_one_standard_error(scores)])
-    tree = DecisionTreeClassifier(ccp_alpha=alpha, random_state=split.seed)
+    tree = DecisionTreeClassifier(
+        ccp_alpha=alpha, class_weight=split.class_weight, random_state=split.seed
+    )
     return make_pipeline(Recoder(), tree)
 
 
@@ -124,16 +143,14 @@ def run(recipe: Recipe[TreeSettings], split: Split, report: OnProgress) -> TreeT
     settings = recipe.settings
     path, scores = score_path(split, settings.folds, lambda done: report(Progress(done)))
 
-    def accuracies(rows: slice) -> Floats:
-        if not len(split.y[rows]):
-            return np.full(len(path.alphas), np.nan)
-        return path.accuracies(split.X[rows], split.y[rows], path.alphas)
+    def hits(rows: slice) -> Hits:
+        return path_hits(path, split.X[rows], split.y[rows], path.alphas)
 
     curves: dict[str, Floats | Ints] = {
         "leaves": path.leaf_counts(path.alphas),
         "cv_mean": scores.mean(axis=0),
         "cv_std": scores.std(axis=0),
-        "train_accuracy": accuracies(split.train),
-        "test_accuracy": accuracies(split.test),
+        **hits(split.train).scores("train", split),
+        **hits(split.test).scores("test", split),
     }
     return TreeTrace(split, settings, path, scores, curves, recipe.source.example.tree_alpha)

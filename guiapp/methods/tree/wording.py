@@ -5,25 +5,30 @@ import numpy as np
 from guiapp.methods.tree.trace import TreeTrace
 from guiapp.methods.wording import Wording
 from guiapp.traces.trace import Columns
-from guiapp.words import class_name, leaves, number
+from guiapp.words import class_name, leaves, number, sentences
 
 
 class TreeWording(Wording[TreeTrace]):
     def caption(self, step: int) -> str:
         trace = self.trace
         now = {name: values[step] for name, values in trace.curves.items()}
-        test = f", test {now['test_accuracy']:.3f}" if trace.split.test_count else ""
+        test = f", test {now['test_score']:.3f}" if trace.split.test_count else ""
         chosen = trace.chosen_step
         which = "This is the chosen alpha"
         if step != chosen:
             size = leaves(int(trace.curves["leaves"][chosen]))
             which = f"The chosen alpha is {number(trace.alpha(chosen))} ({size})"
         subject = f"At alpha {number(trace.alpha(step))} the tree" if step else "The full tree"
-        return (
-            f"{subject} has {leaves(int(now['leaves']))}: training accuracy "
-            f"{now['train_accuracy']:.3f}{test}, {len(trace.scores)}-fold cross-validation "
-            f"{now['cv_mean']:.3f} ± {now['cv_std']:.3f}. "
-            f"{which}: the largest within one standard error of the best."
+        training = f"training {trace.split.score_name} {now['train_score']:.3f}"
+        # At a lone leaf's alpha, the folds' own trees may still have a split.
+        folds = ""
+        if now["leaves"] > 1:
+            spread = f"{now['cv_mean']:.3f} ± {now['cv_std']:.3f}"
+            folds = f", {len(trace.scores)}-fold cross-validation {spread}"
+        return sentences(
+            f"{subject} has {leaves(int(now['leaves']))}: {training}{test}{folds}.",
+            self.missed_classes(step),
+            f"{which}: the largest within one standard error of the best.",
         )
 
     def story(self, history: Columns, index: int, step: int) -> str:
