@@ -47,11 +47,21 @@ class Whitening:
 
     def unwhiten_offsets(self, whitened: Floats) -> Floats:
         """Back to the table's units; 0 on a feature that is ignored."""
-        return self._stretch(whitened, 1) * np.nan_to_num(self.scales, posinf=0)[:, None]
+        return self._unscale(self._stretch(whitened, 1))
+
+    def predict_offsets(self, offsets: Floats) -> Floats:
+        """For each feature of each offset, what the offset's other features predict there."""
+        scaled = self._fill(offsets / self.scales[:, None])
+        evenly = self.least_deviation**-2
+        precisions = self.axes**2 @ (self.deviations**-2 - evenly) + evenly
+        return self._unscale(scaled - self._stretch(scaled, -2) / precisions[:, None])
 
     def pull_back(self, slopes: Floats) -> Floats:
         """Slopes along the whitened coordinates, as slopes along the table's features."""
         return self._stretch(slopes, -1) / self.scales[:, None]
+
+    def _unscale(self, scaled: Floats) -> Floats:
+        return scaled * np.nan_to_num(self.scales, posinf=0)[:, None]
 
     def _stretch(self, scaled: Floats, power: int) -> Floats:
         evenly = self.least_deviation**power
@@ -91,10 +101,10 @@ def fit_whitening(columns: Floats, codes: Ints, used: Bools | None = None) -> Wh
     overall = known_medians(columns, np.zeros(len(columns)))
     classes = [columns.compress(codes == code, axis=1) for code in np.unique(codes)]
     residuals = [each - known_medians(each, overall)[:, None] for each in classes]
-    scales = np.array([_scale(feature) for feature in np.hstack(residuals)])
+    scales = residual_scales(np.hstack(residuals))
     # A feature that varies only between classes has no other scale than that.
-    for feature in np.flatnonzero(np.isinf(scales)):
-        scales[feature] = _scale(columns[feature] - overall[feature])
+    steady = np.isinf(scales)
+    scales[steady] = residual_scales(columns[steady] - overall[steady, None])
     if used is not None:
         scales[~used] = np.inf
 
@@ -126,13 +136,26 @@ def principal_axes(offsets: Floats) -> tuple[Floats, Floats]:
     return variances, directions
 
 
+def known_quantiles(columns: Floats, shares: list[float]) -> Floats:
+    """(shares, features), over each feature's known values; NaN where it has none.
+
+    It is `nanquantile`, which loops over the features and warns of the empty ones.
+    """
+    if not columns.size:
+        return np.full((len(shares), len(columns)), np.nan)
+    ordered = np.sort(columns, axis=1)  # the gaps go last
+    places = np.outer(shares, np.count_nonzero(~np.isnan(columns), axis=1) - 1).clip(0)
+    features = np.arange(len(columns))
+    below = ordered[features, np.floor(places).astype(int)]
+    above = ordered[features, np.ceil(places).astype(int)]
+    quantiles: Floats = below + (above - below) * (places % 1)
+    return quantiles
+
+
 def known_medians(columns: Floats, otherwise: Floats) -> Floats:
     """Each feature's median over its known values, and `otherwise` where it has none."""
-    ordered = np.sort(columns, axis=1)  # the gaps go last
-    known = np.count_nonzero(~np.isnan(columns), axis=1)
-    features = np.arange(len(columns))
-    middle = ordered[features, (known - 1) // 2] / 2 + ordered[features, known // 2] / 2
-    return np.where(known > 0, middle, otherwise)
+    medians = known_quantiles(columns, [0.5])[0]
+    return np.where(np.isnan(medians), otherwise, medians)
 
 
 def known_means(columns: Floats) -> Floats:
@@ -142,14 +165,17 @@ def known_means(columns: Floats) -> Floats:
     return means
 
 
-def _scale(residuals: Floats) -> float:
-    """A normal feature's standard deviation, or infinity for a constant one.
+def residual_scales(residuals: Floats) -> Floats:
+    """Each feature's standard deviation if it is normal, and infinity if it is constant.
 
     Zeros do not count, or any change in a nearly constant feature would be enormous.
     """
     sizes = np.abs(residuals)
-    sizes = sizes[sizes > 0]
-    return float(np.quantile(sizes, 0.95, method="lower")) / 1.96 if len(sizes) else np.inf
+    sizes[~(sizes > 0)] = np.inf
+    sizes.sort(axis=1)
+    places = (0.95 * (np.isfinite(sizes).sum(axis=1) - 1)).astype(int)
+    scales: Floats = sizes[np.arange(len(sizes)), places] / 1.96
+    return scales
 
 
 def _usual_rows(classes: list[Floats]) -> Floats:

@@ -1,0 +1,125 @@
+"""How likely each row's label is to be wrong, if some share of labels were changed at random."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, softmax
+
+from guiapp.data.dataset import Bools, Floats, Ints
+from guiapp.models.checking import classifiers
+from guiapp.models.checking.rows import Rows
+from guiapp.progress import Report, part
+
+# What is believed of the share of wrong labels before the table is seen, and for how many rows.
+_USUAL_RATE, _USUAL_RATE_ROWS, _MOST_RATE = 0.03, 30, 0.3
+# Likewise each classifier's weight, and how firmly it and the classes' biases are held.
+_USUAL_WEIGHT, _WEIGHT_PENALTY, _BIAS_PENALTY = 0.7, 2, 0.25
+_LEAST_CHANCE = 0.2
+_TINY = 1e-300
+
+
+@dataclass(frozen=True, eq=False)
+class LabelOdds:
+    probabilities: Floats  # (rows, classes), of the true class, from the features alone
+    suggested: Ints  # the likeliest class other than the given one
+    log_odds: Floats  # that the given label is wrong; minus infinity if it is above suspicion
+
+
+def judge_labels(
+    rows: Rows, judged: Bools, random: np.random.Generator, report: Report
+) -> LabelOdds:
+    X, codes = classifiers.standardized(rows, part(report, 0, 0.05)), rows.codes
+    scores = np.empty((3, len(X), rows.classes))
+    scores[0] = classifiers.discriminant_scores(X, rows, part(report, 0.05, 0.15))
+    scores[1] = classifiers.kernel_scores(X, rows, part(report, 0.15, 0.4))
+    scores[2] = classifiers.forest_scores(X, rows, random, part(report, 0.4, 0.95))
+    sample = rows.sample(judged)
+    blend, rate = _fit_blend_and_rate(scores[:, sample], codes[sample], part(report, 0.95, 1))
+    probabilities = _blended(scores, blend)
+
+    others = probabilities.copy()
+    others[np.arange(len(X)), codes] = -1
+    suggested = others.argmax(axis=1)
+    log_odds = _log_odds(probabilities, codes, rate)
+    log_odds[~(judged & _features_object(probabilities, codes, suggested))] = -np.inf
+    return LabelOdds(probabilities, suggested, log_odds)
+
+
+def worth_listing(log_odds: Floats) -> Ints:
+    """The rows to list, oddest first: as many as give the best expected F1."""
+    order = np.argsort(-log_odds, kind="stable")
+    chances = expit(log_odds[order])
+    expected_f1 = 2 * chances.cumsum() / (np.arange(1, len(order) + 1) + chances.sum())
+    return order[: min(expected_f1.argmax() + 1, np.count_nonzero(chances > _LEAST_CHANCE))]
+
+
+def _features_object(probabilities: Floats, codes: Ints, suggested: Ints) -> Bools:
+    """Where the row itself speaks against its label, and not just the rarity of its class."""
+    every, classes = np.arange(len(codes)), probabilities.shape[1]
+    lifts = probabilities / (probabilities.mean(axis=0) + _TINY)
+    fits_better = lifts[every, suggested] > 2 * lifts[every, codes]
+    is_predicted = probabilities.argmax(axis=1) == codes
+    # Models that do not know a class when they see it cannot tell who does not belong in it.
+    hits = np.bincount(codes[is_predicted], minlength=classes)
+    is_known = hits >= np.maximum(2, 0.05 * np.bincount(codes))
+    objects: Bools = fits_better & ~is_predicted & is_known[codes]
+    return objects
+
+
+def _log_odds(probabilities: Floats, codes: Ints, rate: float) -> Floats:
+    given = probabilities[np.arange(len(codes)), codes]
+    as_wrong = rate * (1 - given) / (probabilities.shape[1] - 1)
+    log_odds: Floats = np.log(as_wrong + _TINY) - np.log((1 - rate) * given + _TINY)
+    return log_odds
+
+
+def _fit_blend_and_rate(scores: Floats, codes: Ints, report: Report) -> tuple[Floats, float]:
+    """The parameters of `_blended`, and the share of labels that are wrong.
+
+    Overlapping classes look much like wrong labels, so one fit cannot find both. The rows that
+    the models are surest of overlap least, and so they put a ceiling on the share.
+    """
+    probabilities = _blended(scores, _fit_blend(scores, codes, _USUAL_RATE, part(report, 0, 0.5)))
+    surest = np.argsort(probabilities.max(axis=1), kind="stable")[len(codes) // 2 :]
+    ceiling = min(_share(probabilities[surest].argmax(axis=1) != codes[surest]), _MOST_RATE)
+    blend = _fit_blend(scores, codes, ceiling, part(report, 0.5, 1))
+    probabilities, rate = _blended(scores, blend), ceiling
+    for _ in range(10):
+        rate = _share(expit(_log_odds(probabilities, codes, rate)))
+    return blend, min(rate, _MOST_RATE)
+
+
+def _share(wrong: Floats | Bools) -> float:
+    return float(wrong.sum() + _USUAL_RATE * _USUAL_RATE_ROWS) / (len(wrong) + _USUAL_RATE_ROWS)
+
+
+def _blended(scores: Floats, blend: Floats) -> Floats:
+    """Probabilities. The blend is a weight for each classifier, then a bias for each class."""
+    weights, biases = np.split(blend, [len(scores)])
+    probabilities: Floats = softmax(np.tensordot(weights, scores, 1) + biases, axis=1)
+    return probabilities
+
+
+def _fit_blend(scores: Floats, codes: Ints, rate: float, report: Report) -> Floats:
+    """The likeliest blend, if a share `rate` of the labels is wrong."""
+    models, count, classes = scores.shape
+    every, stray = np.arange(count), rate / (classes - 1)
+    usual = np.repeat([_USUAL_WEIGHT, 0], [models, classes])
+    penalties = np.repeat([_WEIGHT_PENALTY, _BIAS_PENALTY], [models, classes])
+
+    def loss_and_slopes(blend: Floats) -> tuple[float, Floats]:
+        report(0)
+        errors = _blended(scores, blend)
+        gain = (1 - rate - stray) * errors[every, codes]
+        errors[every, codes] -= 1
+        errors *= (gain / (stray + gain))[:, None]
+        loss = penalties @ (blend - usual) ** 2 / 2 - np.log(stray + gain).sum()
+        slopes = np.append(np.tensordot(scores, errors, 2), errors.sum(axis=0))
+        return loss / count, (slopes + penalties * (blend - usual)) / count
+
+    bounds = [(0, None)] * models + [(None, None)] * classes
+    best: Floats = minimize(
+        loss_and_slopes, usual, jac=True, bounds=bounds, options={"maxiter": 100}
+    ).x
+    return best

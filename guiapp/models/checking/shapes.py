@@ -1,0 +1,47 @@
+"""Classes as bell shapes that share one covariance. Points are columns, (features, points)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from guiapp.data.dataset import Floats, Ints
+from guiapp.models.whitening import Whitening, fit_whitening, known_means, known_medians
+
+# No value pulls a centre or a prediction harder than one this many scales away.
+_REACH = 4
+
+
+@dataclass(frozen=True, eq=False)
+class ClassShapes:
+    centres: Floats  # (features, classes)
+    whitening: Whitening
+
+    def closeness(self, columns: Floats) -> Floats:
+        """The log of each class's density, (classes, points), up to a constant for each point."""
+        centres = self.whitening.to_whitened(self.centres)
+        offsets = columns - self.whitening.origin[:, None]
+        slopes = self.whitening.pull_back(centres).T
+        closeness: Floats = slopes @ offsets - (centres**2).sum(axis=0)[:, None] / 2
+        return closeness
+
+    def expected(self, columns: Floats, codes: Ints) -> Floats:
+        """What each cell's class and the rest of its point predict there."""
+        centres = self.centres[:, codes]
+        offsets = _drawn_in(columns - centres, self.whitening)
+        return centres + self.whitening.predict_offsets(offsets)
+
+
+def fit_shapes(columns: Floats, codes: Ints, classes: int) -> ClassShapes:
+    whitening = fit_whitening(columns, codes)
+    centres = np.tile(whitening.origin[:, None], classes)
+    for code in np.unique(codes):
+        members = columns.compress(codes == code, axis=1)
+        medians = known_medians(members, whitening.origin)
+        # This mean resists typos as a median does, and it suits 0s and 1s too.
+        centres[:, code] = medians + known_means(_drawn_in(members - medians[:, None], whitening))
+    return ClassShapes(centres, whitening)
+
+
+def _drawn_in(offsets: Floats, whitening: Whitening) -> Floats:
+    reach = _REACH * whitening.scales[:, None]
+    return np.clip(offsets, -reach, reach)
