@@ -1,5 +1,6 @@
 """What a user can say about a table. Nothing heavy is imported here: --help reads it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from guiapp.setting import Settings, setting
@@ -30,9 +31,22 @@ class ColumnOptions(Settings):
     """Which columns to use, each by its name or its position from 1."""
 
     target: str | None = setting(None, "Class column", "The class column: a name or position.")
-    features: str | None = setting(None, "Features", "The feature columns, as A,B.")
-    ignore: str | None = setting(None, "Ignored columns", "Columns to leave out, as A,B.")
+    features: str | tuple[str, ...] | None = setting(
+        None, "Features", "The feature columns, as A,B."
+    )
+    ignore: str | tuple[str, ...] | None = setting(
+        None, "Ignored columns", "Columns to leave out, as A,B."
+    )
     label: str | None = setting(None, "Label column", "The column that names each row.")
+
+    def __post_init__(self) -> None:
+        """From Python, a name may be a number, and several come in any collection."""
+        for name in self.specs():
+            given = getattr(self, name)
+            if given is None or isinstance(given, str):
+                continue
+            several = name in ("features", "ignore") and isinstance(given, Iterable)
+            object.__setattr__(self, name, tuple(map(str, given)) if several else str(given))
 
 
 @dataclass(frozen=True)
@@ -70,6 +84,23 @@ class Preparation(Settings):
     balance: bool = setting(
         False, "Balance classes", "Weight the rows so that every class counts alike.", seldom=True
     )
-    fill: bool = setting(
-        False, "Fill gaps", "Fill missing values with the training median; do not drop their rows."
+    fill: bool | None = setting(
+        None,
+        "Fill gaps",
+        "Fill missing numbers with the training median; do not drop their rows. "
+        "Usually on where dropping would cost over 5 in 100 rows, or a class.",
+        switch=True,
+    )
+    gap_category: bool | None = setting(
+        None,
+        "A gap is a category",
+        "In a text feature, take a gap as a value of its own. Usually on.",
+        switch=True,
+    )
+    group_repeats: bool | None = setting(
+        None,
+        "Keep copies together",
+        "Where rows repeat more than chance explains, keep the copies on one side of every split "
+        "and fold. Usually on.",
+        switch=True,
     )

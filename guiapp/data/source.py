@@ -15,9 +15,12 @@ from guiapp.data.options import Preparation
 from guiapp.data.split import Split, split_rows
 from guiapp.data.tables.building import build_dataset
 from guiapp.data.tables.table import Role, Table
+from guiapp.data.wording import listed
 from guiapp.errors import InputError
 
 _UNBALANCED = 3  # the ratio of class sizes beyond which plain accuracy misleads
+FOR_TABLES = ("fill", "gap_category", "group_repeats")  # of the preparation's settings
+FOR_ROWS = ("samples", "noise", *FOR_TABLES)
 
 
 @dataclass(frozen=True)
@@ -48,16 +51,14 @@ class Source:
         return self.example.samples is None and not self.painted
 
     def dataset(self, preparation: Preparation) -> Dataset:
-        whole = _whole_dataset(self.origin, self.roles, *_recipe(preparation))
+        whole = _whole_dataset(self.origin, self.roles, _for_rows(self.resolve(preparation)))
         if not self.only:
             return whole
         for name in self.only:
             if name not in whole.features:
                 raise InputError(f"No feature {name!r}. There are: {', '.join(whole.features)}.")
         # In the table's order, since a forest's draws depend on it.
-        columns = sorted(map(whole.features.index, self.only))
-        features = tuple(whole.features[column] for column in columns)
-        return replace(whole, X=whole.X[:, columns], features=features)
+        return whole.with_features(sorted(map(whole.features.index, self.only)))
 
     def frame(self, preparation: Preparation) -> pd.DataFrame:
         """Every original row and column."""
@@ -68,9 +69,22 @@ class Source:
         frame[dataset.target] = pd.array(dataset.classes, dtype="str").take(dataset.y)
         return frame
 
+    def table(self, preparation: Preparation) -> Table:
+        """The user's table, or an example as one."""
+        if isinstance(self.origin, Table):
+            return self.origin
+        return Table(self.origin.name, self.frame(preparation))
+
     def notes(self, dataset: Dataset) -> tuple[str, ...]:
         """What the user should know about how it was read, and how it became this dataset."""
-        return (self.origin.notes if isinstance(self.origin, Table) else ()) + dataset.notes
+        notes = (self.origin.notes if isinstance(self.origin, Table) else ()) + dataset.notes
+        if self.painted or not dataset.giveaways:
+            return notes
+        giveaway = (
+            f"The class can be read off {listed(dataset.giveaways)} alone. "
+            "Leave out what is known only once the class is (--ignore)."
+        )
+        return giveaway, *notes
 
     def colour_order(self, dataset: Dataset) -> tuple[str, ...]:
         """A painted class keeps its colour when another one is erased."""
@@ -87,35 +101,50 @@ class Source:
             own, asked = getattr(example, name), getattr(preparation, name)
             return own if own is None or asked is None else asked
 
-        names = "samples", "noise", "test_size"
-        return replace(preparation, **{name: chosen(name) for name in names})
+        values: dict[str, Any] = {name: chosen(name) for name in ("samples", "noise", "test_size")}
+        if self.painted or not isinstance(self.origin, Table):
+            values |= dict.fromkeys(FOR_TABLES)
+            return replace(preparation, **values)
+        # Whether to fill is left open, since only the table's gaps can tell.
+        values["gap_category"] = preparation.gap_category is not False
+        values["group_repeats"] = preparation.group_repeats is not False
+        return replace(preparation, **values)
 
 
-def _recipe(preparation: Preparation) -> tuple[int | None, float | None, bool]:
-    return preparation.samples, preparation.noise, preparation.fill
+def _for_rows(preparation: Preparation) -> Preparation:
+    """Only the settings that a dataset depends on."""
+    return Preparation(**{name: getattr(preparation, name) for name in FOR_ROWS})
 
 
 @lru_cache(maxsize=1)
-def _whole_dataset(
-    origin: Example | Table,
-    roles: tuple[Role, ...],
-    samples: int | None,
-    noise: float | None,
-    fill: bool,
-) -> Dataset:
+def _whole_dataset(origin: Example | Table, roles: tuple[Role, ...], how: Preparation) -> Dataset:
     if isinstance(origin, Table):
-        return build_dataset(origin, roles, fill)
-    dataset = make_example(origin, samples, noise)
+        return build_dataset(
+            origin, roles, how.fill, bool(how.gap_category), bool(how.group_repeats)
+        )
+    dataset = make_example(origin, how.samples, how.noise)
     if len(dataset.classes) < 2:
         raise InputError("With so few samples, all rows are of one class. Use more.")
     return dataset
 
 
+def check_variation(dataset: Dataset) -> None:
+    if not any(np.fmax.reduce(values) > np.fmin.reduce(values) for values in dataset.X.T):
+        raise InputError(
+            f"No feature varies: every row has the same {listed(dataset.features)}, so the classes "
+            "cannot be told apart. Add or choose other columns (--features)."
+        )
+
+
 @lru_cache(maxsize=1)
 def make_split(source: Source, preparation: Preparation) -> Split:
     dataset = source.dataset(preparation)
+    if not source.painted:
+        check_variation(dataset)
     test_size = source.resolve(preparation).test_size or 0
-    train, test = split_rows(dataset.y, test_size, preparation.seed, source.example.stratify)
+    train, test = split_rows(
+        dataset.y, test_size, preparation.seed, source.example.stratify, dataset.groups
+    )
     order = np.concatenate([train, test])
     score = preparation.score
     if score == "auto":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.model_selection import StratifiedKFold, train_test_split
 
-from guiapp.data.dataset import Dataset, Floats, Ints
+from guiapp.data.dataset import Bools, Dataset, Floats, Ints
 from guiapp.errors import InputError
 
 SAMPLE_ROWS = 3000  # the most rows that are drawn as markers
@@ -76,11 +76,14 @@ class Split:
     @cached_property
     def X(self) -> Floats:
         """In the table's units, with gaps filled by the training rows' median."""
-        X = self.dataset.X.take(self.order, axis=0)
+        return self.filled(self.dataset.X.take(self.order, axis=0))
+
+    def filled(self, X: Floats) -> Floats:
+        """Fills the gaps of any rows, in place, with the training rows' median."""
         for feature in np.flatnonzero(np.isnan(X.sum(axis=0))):
-            column = X[:, feature]
-            known = column[self.train][~np.isnan(column[self.train])]
-            column[np.isnan(column)] = np.median(known) if len(known) else 0
+            trained = self.dataset.X[self.order[self.train], feature]
+            known = trained[~np.isnan(trained)]
+            X[np.isnan(X[:, feature]), feature] = np.median(known) if len(known) else 0
         return X
 
     @property
@@ -88,6 +91,11 @@ class Split:
         """For the models that take NaN."""
         has_gaps = np.isnan(self.dataset.X.sum())
         return self.dataset.X.take(self.order, axis=0) if has_gaps else self.X
+
+    @cached_property
+    def gaps(self) -> Bools:
+        """Which cells of `X` were gaps."""
+        return self.dataset.gaps.take(self.order, axis=0)
 
     @cached_property
     def y(self) -> Ints:
@@ -145,17 +153,25 @@ class Split:
     def folds(self, count: int, *, of_all_rows: bool = False) -> list["Split"]:
         """Stratified folds of the training rows, or of every row."""
         rows = np.sort(self.order) if of_all_rows else self.order[self.train]
+        groups = None if self.dataset.groups is None else self.dataset.groups[rows]
         return [
             replace(self, order=rows[np.append(train, test)], train_count=len(train))
-            for train, test in fold_rows(self.dataset.y[rows], count, self.seed)
+            for train, test in fold_rows(self.dataset.y[rows], count, self.seed, groups)
         ]
 
 
-def split_rows(y: Ints, test_size: float, seed: int, stratify: bool = True) -> tuple[Ints, Ints]:
+def split_rows(
+    y: Ints, test_size: float, seed: int, stratify: bool = True, groups: Ints | None = None
+) -> tuple[Ints, Ints]:
     """Training and test indices, as `train_test_split` gives them wherever it can.
 
     A class's only row stays in training, and so does one row of a class that would have none.
+    Rows with the same number in `groups` have one class, and count as one row.
     """
+    if groups is not None:
+        firsts = _firsts(groups)
+        train, test = split_rows(y[firsts], test_size, seed, stratify)
+        return _copies(groups, firsts[train]), _copies(groups, firsts[test])
     free, alone = _free_and_alone(y)
     test_count = int(np.ceil(test_size * len(free)))
     if not 0 < test_count < len(free):
@@ -170,8 +186,16 @@ def split_rows(y: Ints, test_size: float, seed: int, stratify: bool = True) -> t
     return np.concatenate([train, alone, test[returning]]), np.delete(test, returning)
 
 
-def fold_rows(y: Ints, count: int, seed: int) -> list[tuple[Ints, Ints]]:
+def fold_rows(
+    y: Ints, count: int, seed: int, groups: Ints | None = None
+) -> list[tuple[Ints, Ints]]:
     """Training and test indices of each fold; fewer than `count` if a class is too small."""
+    if groups is not None:
+        firsts = _firsts(groups)
+        return [
+            (_copies(groups, firsts[train]), _copies(groups, firsts[test]))
+            for train, test in fold_rows(y[firsts], count, seed)
+        ]
     free, alone = _free_and_alone(y)
     if not len(free):
         raise InputError(
@@ -188,3 +212,11 @@ def fold_rows(y: Ints, count: int, seed: int) -> list[tuple[Ints, Ints]]:
 def _free_and_alone(y: Ints) -> tuple[Ints, Ints]:
     alone = (np.bincount(y) == 1)[y]
     return np.flatnonzero(~alone), np.flatnonzero(alone)
+
+
+def _firsts(groups: Ints) -> Ints:
+    return np.unique(groups, return_index=True)[1]
+
+
+def _copies(groups: Ints, rows: Ints) -> Ints:
+    return np.flatnonzero(np.isin(groups, groups[rows]))

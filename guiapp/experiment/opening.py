@@ -5,17 +5,23 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from guiapp.data.dataset import Dataset
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, ReadOptions
-from guiapp.data.source import Source
+from guiapp.data.source import FOR_ROWS, Source
+from guiapp.data.tables.frames import read_frame
 from guiapp.data.tables.reading import read_table
 from guiapp.data.tables.roles import changed_roles, choose_roles
-from guiapp.data.tables.table import Role, Table
+from guiapp.data.tables.table import AUTOMATIC, Role, Table
+from guiapp.data.wording import listed, quoted
 from guiapp.errors import InputError
 from guiapp.experiment.saved import SUFFIX, open_saved
 from guiapp.experiment.state import Experiment
 from guiapp.progress import Report
+
+Data = str | PathLike[str] | pd.DataFrame
 
 
 def is_table(data: str) -> bool:
@@ -23,16 +29,30 @@ def is_table(data: str) -> bool:
 
 
 def open_data(
-    data: str, reading: ReadOptions, columns: ColumnOptions, report: Report = lambda _: None
+    data: Data, reading: ReadOptions, columns: ColumnOptions, report: Report = lambda _: None
 ) -> Experiment:
-    path = Path(data)
-    if is_table(data):
-        table = read_table(path, reading, report)
-        return Experiment(picked=Source(table, choose_roles(table, columns)))
-    opened = (
-        Experiment(picked=Source(EXAMPLES[data])) if data in EXAMPLES else open_saved(path, report)
-    )
-    return opened if columns == ColumnOptions() else with_columns(opened, columns)
+    if isinstance(data, pd.DataFrame):
+        _refuse_unused(reading, AUTOMATIC, "a DataFrame")
+        table = read_frame(data)
+    elif is_table(name := str(data)):
+        table = read_table(Path(name), reading, report)
+        _refuse_unused(reading, table.options, quoted(Path(name).name))
+    else:
+        _refuse_unused(reading, AUTOMATIC, quoted(Path(name).name))
+        if name in EXAMPLES:
+            opened = Experiment(picked=Source(EXAMPLES[name]))
+        else:
+            opened = open_saved(Path(name), report)
+        return opened if columns == ColumnOptions() else with_columns(opened, columns)
+    return Experiment(picked=Source(table, choose_roles(table, columns)))
+
+
+def _refuse_unused(asked: ReadOptions, applied: ReadOptions, data: str) -> None:
+    for name, spec in asked.specs().items():
+        wanted, used = getattr(asked, name), getattr(applied, name)
+        if wanted is not None and (used is None or (spec.words and used != wanted)):
+            flag = name.replace("_", "-")
+            raise InputError(f"The {spec.label.lower()} (--{flag}) does not apply to {data}.")
 
 
 def with_columns(experiment: Experiment, columns: ColumnOptions) -> Experiment:
@@ -40,7 +60,7 @@ def with_columns(experiment: Experiment, columns: ColumnOptions) -> Experiment:
     source = experiment.source
     table, roles = source.origin, source.roles
     if not isinstance(table, Table):
-        table = Table(table.name, source.frame(experiment.preparation))
+        table = source.table(experiment.preparation)
         roles = (*[Role.FEATURE] * (len(table.columns) - 1), Role.CLASS)
     roles = changed_roles(table, roles, columns)
     named = list(zip(table.frame.columns, roles, strict=True))
@@ -56,14 +76,21 @@ def with_columns(experiment: Experiment, columns: ColumnOptions) -> Experiment:
     return replace(experiment, picked=replace(source, only=only))
 
 
-def load(data: str | PathLike[str], **options: Any) -> Dataset:
-    """The rows of an example, a table or a .guiapp file, as the command line would use them.
+def load(data: Data, **options: Any) -> Dataset:
+    """The rows of an example, a table, a DataFrame or a .guiapp file, before any split.
 
-    `options` are its flags for data, such as target="species", separator=";" or samples=5000.
+    `options` are the flags for data, such as target="species", separator=";" or samples=5000.
     The result has `X`, `labels`, `features`, `classes` and `row_numbers`.
     """
-    if isinstance(options.get("features"), list | tuple):
-        options["features"] = ",".join(options["features"])
     reading, columns = ReadOptions.take(options), ColumnOptions.take(options)
-    experiment = open_data(str(data), reading, columns).asked(**options)
-    return experiment.source.dataset(experiment.recipe.preparation)
+    if unknown := [name for name in options if name not in FOR_ROWS]:
+        known = [*columns.specs(), *reading.specs(), *FOR_ROWS]
+        raise InputError(
+            f"load gives the rows before any split or scaling, and cannot apply {listed(unknown)}. "
+            f"It takes {', '.join(known)}."
+        )
+    if isinstance(data, pd.DataFrame) or is_table(str(data)):
+        # No training rows are there to take a median from, and named features are taken as given.
+        options = {"fill": False, "gap_category": columns.features is None} | options
+    experiment = open_data(data, reading, columns).asked(**options)
+    return experiment.source.dataset(experiment.preparation)

@@ -7,7 +7,7 @@ from typing import Any, Self
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import Preparation
 from guiapp.data.projection import Limits, Plane, make_plane
-from guiapp.data.source import Source
+from guiapp.data.source import FOR_TABLES, Source
 from guiapp.data.split import Split
 from guiapp.errors import InputError
 from guiapp.methods import METHODS
@@ -103,6 +103,7 @@ class Experiment:
             picked=source,
             score="auto",
             standardize=self.preparation.standardize or None,
+            **dict.fromkeys(FOR_TABLES),
             **dict.fromkeys(("samples", "noise", "x_axis", "y_axis", "components", "step", "zoom")),
             title="",
             note="",

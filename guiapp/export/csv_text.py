@@ -1,56 +1,72 @@
 """A frame as CSV text that a spreadsheet opens correctly."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from guiapp.data.options import ReadOptions
 from guiapp.data.tables.cells import looks_numeric
+from guiapp.data.tables.spelling import spelled, texts_of
+from guiapp.data.tables.table import AUTOMATIC, Table
 from guiapp.export.job import Job
 
 _CHUNK_CELLS = 50_000
-_FORMULA = r"\s*[=+\-@]|[\t\r]"
+# A lone sign is no formula. Excel takes the full-width signs for the usual ones.
+_FORMULA = re.compile(r"\s*(?:[=@\uff1d\uff20]|[-+\uff0b\uff0d]\s*\S)|[\t\r]")
+_SEPARATOR = re.compile(r'[,;|\t"\r\n]')  # whichever the spreadsheet's locale expects
+_PLAIN_NUMBERS = {mark: re.compile(rf"(?:-?[\d{mark}]*+\0)*+") for mark in ".,"}
 
 
-def csv_chunks(job: Job, frame: pd.DataFrame) -> Iterator[str]:
-    """With the separator and the decimal mark of the user's own table, where it has them."""
-    read = getattr(job.experiment.source.origin, "options", ReadOptions())
+def csv_chunks(job: Job, frame: pd.DataFrame, table: Table | None = None) -> Iterator[str]:
+    """With the separator and the decimal mark of the user's own table, where it has them.
+
+    If `frame` holds rows of `table`, by position, then that table's columns go out as they came in.
+    """
+    read = getattr(table or job.experiment.source.origin, "options", AUTOMATIC)
     decimal = read.decimal or "."
     separator = ";" if read.separator == ";" or decimal == "," else ","
-    header = _as_text(pd.Series(frame.columns, dtype="str")).tolist()
-    whole = [_is_whole(column) for _, column in frame.items()]
-    size = max(1, _CHUNK_CELLS // frame.shape[1])
-    for start in range(0, max(len(frame), 1), size):
-        job.report(start / max(len(frame), 1))
-        chunk = frame.iloc[start : start + size]
-        columns = [_for_spreadsheet(c, w) for (_, c), w in zip(chunk.items(), whole, strict=True)]
-        yield pd.concat(columns, axis=1).to_csv(
-            sep=separator,
-            decimal=decimal,
-            header=False if start else header,
-            index=False,
-            lineterminator="\r\n",
-            chunksize=max(1, size // 25),  # each holds the interpreter, and the window waits
-        )
+    header = separator.join(_safe(list(frame.columns), decimal)) + "\r\n"
+    done = 0
+    for texts in _texts(frame, table, decimal):
+        job.report(done / len(frame))
+        columns = [_safe(column, decimal) for column in texts]
+        done += len(columns[0])
+        yield header + "".join(f"{separator.join(row)}\r\n" for row in zip(*columns, strict=True))
+        header = ""
+    if header:
+        yield header
 
 
-def _is_whole(column: pd.Series) -> bool:
-    """Whole numbers that are floats only because some are missing."""
-    if column.dtype != np.float64:
-        return False
-    values = column.dropna().to_numpy()
-    return bool(((values == np.rint(values)) & (np.abs(values) < 2**53)).all())
+def _texts(frame: pd.DataFrame, table: Table | None, decimal: str) -> Iterator[list[list[str]]]:
+    """The cells of each column, for a short stretch of rows at a time."""
+    if table is None:
+        stretches = spelled(frame, decimal, np.arange(len(frame)))
+    else:
+        stretches = table.written(frame.index.to_numpy())
+    size, done = max(1, _CHUNK_CELLS // frame.shape[1]), 0
+    for stretch in stretches:
+        for start in range(0, len(stretch), size):
+            written = stretch.iloc[start : start + size]
+            rows = frame.iloc[done : done + len(written)]
+            done += len(written)
+            yield [
+                written[name].tolist() if name in written else texts_of(column, decimal)
+                for name, column in rows.items()
+            ]
 
 
-def _for_spreadsheet(column: pd.Series, is_whole: bool) -> pd.Series:
-    if is_whole:
-        return column.astype("Int64")
-    return column if pd.api.types.is_numeric_dtype(column) else _as_text(column.astype("str"))
+def _safe(cells: list[str], decimal: str) -> list[str]:
+    if _PLAIN_NUMBERS[decimal].fullmatch("\0".join(cells) + "\0"):
+        return cells
+    safe = {cell: _safe_cell(cell, decimal) for cell in set(cells)}
+    return [safe[cell] for cell in cells]
 
 
-def _as_text(texts: pd.Series) -> pd.Series:
+def _safe_cell(cell: str, decimal: str) -> str:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
-    signed = texts[texts.str.match(_FORMULA, na=False)].unique()
-    risky = texts.isin([text for text in signed if not looks_numeric(text)])
-    return texts.mask(risky, "'" + texts[risky]) if risky.any() else texts
+    if _FORMULA.match(cell) and not looks_numeric(cell.strip(" ")):
+        cell = f"'{cell}"
+    if not _SEPARATOR.search(cell) or (decimal == "," and looks_numeric(cell)):
+        return cell
+    return '"' + cell.replace('"', '""') + '"'

@@ -12,14 +12,13 @@ from numpy.typing import NDArray
 from guiapp.errors import InputError
 from guiapp.experiment.saved import save
 from guiapp.experiment.writing import protect_input, real_path
-from guiapp.export.csv_text import csv_chunks
 from guiapp.export.gif import write_gif
 from guiapp.export.images import frame_path, render, write_frames, write_png
 from guiapp.export.job import Job
 from guiapp.export.options import FORMATS
 from guiapp.export.own_tables import is_users_table, remember_table
 from guiapp.export.script import data_file, script_text, write_script
-from guiapp.export.tables import TABLES, write_table
+from guiapp.export.tables import TABLES, table_text, write_table
 
 
 def _write_vector(format: str, job: Job, path: Path) -> None:
@@ -52,7 +51,7 @@ def targets(job: Job, format: str, path: Path) -> list[Path]:
 def preview(job: Job, format: str) -> NDArray[np.uint8] | str:
     """The figure, or the beginning of the text."""
     if format in TABLES:
-        return next(csv_chunks(job, TABLES[format](job).head(40)))
+        return next(table_text(format, job, most=40))
     if format == "script":
         return script_text(job, Path("script.py"))
     if "first_step" in FORMATS[format].options:

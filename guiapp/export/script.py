@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 
+from guiapp.data.dataset import GAP
 from guiapp.data.tables.table import Role, Table
 from guiapp.experiment.saved import SUFFIX, write_archive
 from guiapp.experiment.writing import replacing_together
@@ -77,7 +78,9 @@ def _loading(job: Job, beside: Path | None) -> str:
         data, options = str(origin.path.resolve()), asdict(origin.options)
         options["target"] = next(name for name, role in named if role == Role.CLASS)
         options["features"] = [name for name, role in named if role == Role.FEATURE]
-        options["fill"] = preparation.fill or None
+        dataset = job.trace.split.dataset
+        options["fill"] = dataset.filled or None
+        options["gap_category"] = any(each.value == GAP for each in dataset.origins) or None
     else:
         data, options = origin.name, {"samples": preparation.samples, "noise": preparation.noise}
         options["features"] = list(source.only) or None

@@ -1,5 +1,6 @@
 """Rows and curves as CSV files that a spreadsheet opens correctly."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -62,11 +63,18 @@ def curves(job: Job) -> pd.DataFrame:
 TABLES = {"rows": all_rows, "cleaned": cleaned_rows, "suspects": suspect_rows, "curves": curves}
 
 
+def table_text(name: str, job: Job, most: int | None = None) -> Iterator[str]:
+    """One of `TABLES` as CSV, or only its first rows."""
+    recipe = job.experiment.recipe
+    table = None if name == "curves" else recipe.source.table(recipe.preparation)
+    return csv_chunks(job, TABLES[name](job).iloc[:most], table)
+
+
 def write_table(name: str, job: Job, path: Path) -> str | None:
-    frame = TABLES[name](job)
+    text = table_text(name, job)
     # The byte-order mark tells Excel that it is UTF-8.
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
-        file.writelines(csv_chunks(job, frame))
+        file.writelines(text)
     trace = job.trace
     if name in ("suspects", "curves") or trace.outliers is None:
         return None

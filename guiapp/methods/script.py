@@ -35,6 +35,8 @@ def split_code(trace: Trace, recipe: Recipe[Any]) -> str:
     )
     if not split.test_count:
         return "train = test = np.arange(len(y))  # nothing is held out"
+    if split.dataset.groups is not None:
+        return f"train, test = split_rows(y, {size}, {split.seed}, {stratify}, data.groups)"
     if np.bincount(split.y[split.train]).min() == 1 or split.test_count < split.class_count:
         return (
             f"train, test = split_rows(y, {size}, {split.seed}, {stratify})  # minds tiny classes"
@@ -43,6 +45,12 @@ def split_code(trace: Trace, recipe: Recipe[Any]) -> str:
     if stratify:
         options += ", stratify=y"
     return f"train, test = train_test_split(np.arange(len(y)), {options})"
+
+
+def folds_code(trace: Trace, count: int, rows: str = "") -> str:
+    """The folds of `y`. `rows` is the subscript, such as [train], that `y` was cut down by."""
+    groups = "" if trace.split.dataset.groups is None else f", data.groups{rows}"
+    return f"fold_rows(y, {count}, {trace.split.seed}{groups})"
 
 
 def piped(trace: Trace, model: str, *, scale: bool = False, recode: bool = False) -> str:

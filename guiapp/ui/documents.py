@@ -9,9 +9,9 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from guiapp.data.examples import EXAMPLES
-from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.data.sketch import Sketch
-from guiapp.data.source import Source
+from guiapp.data.source import FOR_TABLES, Source
 from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.experiment.opening import is_table, open_data
@@ -55,10 +55,21 @@ class Documents(QObject):
             self._session.open(Experiment().changed(**values))
             return
         path = None if data in EXAMPLES else Path(data)
-        self._read(lambda report: open_data(data, reading, columns, report).asked(**values), path)
+
+        def read(report: Callable[[float], None]) -> Experiment:
+            experiment = open_data(data, reading, columns, report).asked(**values)
+            if isinstance(table := experiment.source.origin, Table) and table.guessed:
+                raise InputError(table.notes[0])  # which brings up the dialog
+            return experiment
+
+        self._read(read, path)
         if path and is_table(data):
             self._if_unreadable = Experiment().changed(**values)
-            given = {"options": reading, "columns": columns, "fill": values.get("fill", False)}
+            given = {
+                "options": reading,
+                "columns": columns,
+                "preparation": self._if_unreadable.preparation,
+            }
             self._ask_instead = partial(self._import, path, **given)
 
     def _read(self, work: Work, path: Path | None) -> None:
@@ -125,15 +136,15 @@ class Documents(QObject):
         recipe = self._session.experiment.recipe
         source, preparation = recipe.source, recipe.preparation
         if isinstance(source.origin, Table) and not source.painted:
-            self._import(source.origin, roles=source.roles, fill=preparation.fill)
+            self._import(source.origin, roles=source.roles, preparation=preparation)
         else:
             self.failed.emit(InputError("Columns are chosen for tables. Open one with Ctrl+O."))
 
     def _import(self, origin: Path | str | Table, **given: Any) -> None:
-        def use(table: Table, roles: tuple[Role, ...], fill: bool) -> None:
+        def use(table: Table, roles: tuple[Role, ...], how: Preparation) -> None:
             experiment = self._session.experiment.with_source(Source(table, roles))
-            path = self.path if table is origin else table.path
-            self._adopt(experiment.changed(fill=fill), path, self._stamp)
+            experiment = experiment.changed(**{name: getattr(how, name) for name in FOR_TABLES})
+            self._adopt(experiment, self.path if table is origin else table.path, self._stamp)
 
         dialog = ImportDialog(self._window, origin, **given)
         dialog.chosen.connect(use)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea, QVBoxLayout, QWidg
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import Preparation
 from guiapp.data.projection import best_pair
+from guiapp.data.source import FOR_TABLES
 from guiapp.data.tables.table import Table
 from guiapp.methods import METHODS
 from guiapp.methods.record import Action
@@ -205,6 +206,10 @@ class Sidebar(QScrollArea):
 
         values = applying(experiment.recipe.preparation)
         self.generator.show_values({n: values[n] for n in _GENERATOR if values[n] is not None})
+        if values["gap_category"] is None:
+            values = {name: value for name, value in values.items() if name not in FOR_TABLES}
+        elif values["fill"] is None:
+            values["fill"] = bool(picture and picture.plane.split.dataset.filled)
         self._headings["Preparation"].fold(self.preparation, values, experiment.preparation)
         titles = tuple(each.title for each in METHODS.values() if each.tab == method.tab)
         self.method.offer(titles)

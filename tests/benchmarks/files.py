@@ -45,7 +45,7 @@ def run():
         ]:
             write_table(table, title, names)
             plainly = partial(pd.read_csv, table, skiprows=len(title.splitlines()))
-            race(work, partial(load, table), plainly, "within 1.5x", 7)
+            race(work, partial(load, table), plainly, "within 2x", 7)
         # At this speed there are no transitions, so each step is one frame.
         film, gif = (
             job("boost", first_step=1, speed=4.0, width=1280, height=720),

@@ -70,7 +70,7 @@ def test_a_version_1_file_opens_whole():
 
 
 def test_a_newer_file_says_to_upgrade(path):
-    rewrite(path, lambda document: document.update(version=2))
+    rewrite(path, lambda document: document.update(version=saved.VERSION + 1))
     with pytest.raises(InputError, match="newer guiapp"):
         open_saved(path)
 
@@ -78,7 +78,7 @@ def test_a_newer_file_says_to_upgrade(path):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda document: document.pop("view"),
+        lambda document: document["source"].pop("columns"),
         lambda document: document.update(zoom=[1, 1, 0, 1]),
         lambda document: document.update(method="dance"),
         lambda document: document["methods"]["boost"].update(rounds=10**9),

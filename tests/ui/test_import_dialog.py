@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QSpinBox, QWidget
 
-from guiapp.data.options import ColumnOptions
+from guiapp.data.options import ColumnOptions, Preparation
 from guiapp.data.tables.reading import read_pasted
 from guiapp.data.tables.table import Role
 from guiapp.ui import jobs
@@ -81,12 +81,12 @@ def test_what_was_understood_is_shown_and_enter_accepts(start, tmp_path):
     boxes = dialog.options_bar.boxes
     assert [boxes[name].currentData() for name in boxes] == [None, "utf-16", ";", ","]
     assert dialog.options_bar.header_row.value() == 2
-    assert user.roles() == ["ignored: ID", "feature", "feature", "ignored: text", "class"]
-    assert dialog.headline.text() == "4 rows, 2 features, 2 classes: “cat”, “dog”"
+    assert user.roles() == ["ignored: ID", "feature", "feature", "feature: one-hot", "class"]
+    assert dialog.headline.text() == "5 rows, 4 features, 2 classes: “cat”, “dog”"
     assert "Our pets" in dialog.notes.text()
     user.press(Key.Key_Return)
-    [(table, roles, fill)] = user.results
-    assert (table.path, roles[-1], fill) == (path, Role.CLASS, False)
+    [(table, roles, preparation)] = user.results
+    assert (table.path, roles[-1], preparation.fill) == (path, Role.CLASS, None)
     assert not dialog.isVisible()
 
 
@@ -117,7 +117,7 @@ def test_an_unclear_class_is_asked_for(start):
     user = start(PETS.replace("class", "pet"))
     user.press(Key.Key_Return)
     assert not user.results
-    assert "“sex”, “pet”" in user.dialog.problem.text()
+    assert "“pet”, “sex”" in user.dialog.problem.text()
     user.choose(user.dialog.target, "p")
     assert not user.dialog.problem.isVisible()
     user.press(Key.Key_Return)
@@ -136,7 +136,7 @@ def test_roles_change_by_mouse_and_outlast_a_new_reading(start):
     assert user.roles() == ["feature", "feature", "feature", "feature: one-hot", "class"]
     user.click_column(3)
     user.click(dialog.role_buttons[Role.CLASS])
-    assert user.roles()[3:] == ["class", "ignored: text"]
+    assert user.roles()[3:] == ["class", "feature: one-hot"]
     assert dialog.target.currentText() == "sex"
 
 
@@ -144,13 +144,16 @@ def test_dropped_rows_are_listed_or_filled(start):
     user = start(PETS)
     dialog = user.wait()
     content = dialog.preview.content
+    assert dialog.fill.isChecked()
+    assert dialog.notes.text().endswith("fills 1 gap in “mass”.")
+    user.click(dialog.fill)
     user.click(dialog.list_dropped)
     assert (content.rowCount(), content.headerData(0, Qt.Orientation.Vertical)) == (1, "2")
     user.click(dialog.fill)
     assert content.rowCount() == 5
     assert dialog.headline.text().startswith("5 rows")
     user.press(Key.Key_Return)
-    assert user.results[0][2] is True
+    assert user.results[0][2].fill is True
 
 
 def test_an_ambiguous_number_is_settled_in_place(start):
@@ -180,7 +183,7 @@ def test_another_sheet_can_be_chosen_after_an_empty_one(start, tmp_path):
     user.press(Key.Key_Down, boxes["sheet"])
     assert "empty" in user.dialog.problem.text()
     user.press(Key.Key_Up, boxes["sheet"])
-    assert user.dialog.headline.text().startswith("4 rows")
+    assert user.dialog.headline.text().startswith("5 rows")
 
 
 def test_a_wrong_column_name_is_shown_before_anything_is_accepted(start):
@@ -193,10 +196,10 @@ def test_a_wrong_column_name_is_shown_before_anything_is_accepted(start):
 def test_a_loaded_table_keeps_its_roles(start):
     table = read_pasted(PETS)
     roles = (Role.LABEL, Role.FEATURE, Role.IGNORED, Role.CLASS, Role.IGNORED)
-    user = start(table, roles=roles, fill=True)
+    user = start(table, roles=roles, preparation=Preparation(fill=True))
     assert not user.wait().options_bar.isVisible()
     user.press(Key.Key_Return)
-    assert user.results == [(table, roles, True)]
+    assert user.results == [(table, roles, Preparation(fill=True))]
 
 
 def test_the_widest_table_fits_a_projector(start):

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from guiapp.data.dataset import Bools, Dataset, Floats, Ints
+from guiapp.data.dataset import GAP, Bools, Dataset, Feature, Ints
+from guiapp.data.encoding import SMALLEST_VALUE, Rows, check_numbers, encode
+from guiapp.data.leaks import giveaways, repeat_groups
 from guiapp.data.options import MAX_CLASSES, MAX_COLUMNS
-from guiapp.data.tables.cells import looks_numeric, number
+from guiapp.data.tables.cells import number
 from guiapp.data.tables.column import Column
 from guiapp.data.tables.names import folded, unique_names
 from guiapp.data.tables.roles import why_not_a_feature
@@ -16,14 +19,18 @@ from guiapp.data.tables.table import Role, Table
 from guiapp.data.wording import counted, listed, quoted
 from guiapp.errors import InputError
 
-LARGEST_VALUE = 1e100  # sums of squares stay finite below this
 MAX_CATEGORIES = 50
+COSTLY = 0.05  # the share of rows above which gaps are filled rather than dropped
 
-Rows = Bools | slice
 
-
-def build_dataset(table: Table, roles: Sequence[Role], fill: bool = False) -> Dataset:
-    """With `fill`, a gap in a feature stays as NaN; otherwise its row is dropped."""
+def build_dataset(
+    table: Table,
+    roles: Sequence[Role],
+    fill: bool | None = None,
+    gap_category: bool = True,
+    group_repeats: bool = True,
+) -> Dataset:
+    """With `fill`, a gap stays as NaN, and without, its row goes. None weighs the loss."""
     with_roles = list(zip(table.columns, roles, strict=True))
     targets = [column for column, role in with_roles if role == Role.CLASS]
     features = [column for column, role in with_roles if role == Role.FEATURE]
@@ -33,69 +40,71 @@ def build_dataset(table: Table, roles: Sequence[Role], fill: bool = False) -> Da
         advice = "Choose at least one (--features), or check the separator."
         raise InputError(" ".join(["No column is a feature.", *_left_out(table, roles), advice]))
 
-    used = _usable_rows(targets[0], features, fill)
+    (target,) = targets
+    gappy = [each for each in features if each.has_gaps and (each.is_numeric or not gap_category)]
+    if fill is None:
+        fill = _dropping_is_costly(target, features, gappy)
+    needed = targets if fill else targets + gappy
+    used = _usable_rows(target, features, needed, gappy)
     rows: Rows = slice(None) if used.all() else used
-    classes, y = _classes(targets[0], rows)
-    names, X = _matrix(features, rows, len(y))
-    dropped = np.flatnonzero(~used) + 1
-    notes = [
-        *_left_out(table, roles),
-        *_dropped_note(dropped, targets if fill else targets + features),
-        *_class_notes(classes, y, targets[0].decimal),
-    ]
-    return Dataset(
+    classes, y = _classes(target, rows)
+    encoding = _encoding(features, rows, gap_category)
+    dataset = Dataset(
         name=table.name,
-        X=X,
+        X=encode({column.name: column for column in features}, encoding, rows, len(y)),
         y=y,
-        features=names,
-        target=targets[0].name,
+        features=tuple(unique_names(each.name for each in encoding)),
+        target=target.name,
         classes=classes,
         row_numbers=np.arange(1, len(used) + 1)[rows],
-        dropped=dropped,
-        notes=tuple(notes),
+        dropped=np.flatnonzero(~used) + 1,
+        encoding=encoding,
+        filled=any(column.gaps[used].any() for column in gappy),
     )
+    groups = repeat_groups(dataset) if group_repeats else None
+    notes = [
+        *_left_out(table, roles),
+        *_dropped_note(dataset.dropped, needed),
+        *_filled_note(gappy, used),
+        *_repeats_note(groups),
+        *_class_notes(classes, y, target),
+    ]
+    return replace(dataset, notes=tuple(notes), groups=groups, giveaways=giveaways(dataset))
 
 
-def _usable_rows(target: Column, features: list[Column], fill: bool) -> Bools:
+def _dropping_is_costly(target: Column, features: list[Column], gappy: list[Column]) -> bool:
+    if not gappy:
+        return False
+    # A row with no feature at all is no loss.
+    worth = ~target.gaps & ~np.logical_and.reduce([column.gaps for column in features])
+    lost = worth & np.logical_or.reduce([column.gaps for column in gappy])
+    loses_class = not np.isin(target.codes[lost], target.codes[worth & ~lost]).all()
+    return bool(lost.sum() > COSTLY * worth.sum() or loses_class)
+
+
+def _usable_rows(
+    target: Column, features: list[Column], needed: list[Column], gappy: list[Column]
+) -> Bools:
     used = ~target.gaps
-    for column in features:
-        if column.is_text and column.is_numeric:
-            _refuse_stray_words(column, used)
-    for column in (each for each in [target, *features] if each.has_gaps):
-        if not (used & ~column.gaps).any():
-            raise InputError(
-                f"No row is left once those with a gap in {quoted(column.name)} are dropped. "
-                "Leave that column out (--ignore)."
-            )
-        if not fill:
-            used &= ~column.gaps
     if not len(used):
         raise InputError("The table has no rows. Add a row for each example.")
-    for column in features:
-        if column.is_numeric and not column.magnitude <= LARGEST_VALUE:
-            _refuse_huge_values(column, used)
+    for column in (each for each in features if each.is_numeric):
+        check_numbers(column, used)
+        if 0 < column.largest < SMALLEST_VALUE:
+            raise InputError(
+                f"Every value of {quoted(column.name)} is nearer to 0 than the limit of "
+                f"{SMALLEST_VALUE:g}. Rescale the column, or leave it out (--ignore)."
+            )
+    for column in [target, *gappy]:
+        if not (used & ~column.gaps).any():
+            cure = " or fill the gaps (--fill)" if (~target.gaps & ~column.gaps).any() else ""
+            raise InputError(
+                f"No row is left once those with a gap in {quoted(column.name)} are dropped. "
+                f"Leave that column out (--ignore){cure}."
+            )
+        if column in needed:
+            used &= ~column.gaps
     return used
-
-
-def _refuse_stray_words(column: Column, rows: Bools) -> None:
-    strays = np.flatnonzero(rows & np.isnan(column.numbers) & ~column.gaps)
-    if len(strays):
-        word = column.cells[strays[0]]
-        mark = f" with the decimal mark {quoted(column.decimal)}" if looks_numeric(word) else ""
-        others = f" (nor are {counted(len(strays) - 1, 'other cell')})" if len(strays) > 2 else ""
-        raise InputError(
-            f"Row {strays[0] + 1} of {quoted(column.name)} has {quoted(word)}, which is not a "
-            f"number{mark}{others}. Correct or empty the cell, or leave the column out (--ignore)."
-        )
-
-
-def _refuse_huge_values(column: Column, rows: Bools) -> None:
-    huge = np.flatnonzero(rows & (np.abs(column.numbers) > LARGEST_VALUE) & ~column.gaps)
-    if len(huge):
-        raise InputError(
-            f"Row {huge[0] + 1} of {quoted(column.name)} has {column.numbers[huge[0]]:g}, beyond "
-            f"the limit of ±{LARGEST_VALUE:g}. Correct the cell, or rescale the column."
-        )
 
 
 def _classes(target: Column, rows: Rows) -> tuple[tuple[str, ...], Ints]:
@@ -115,6 +124,11 @@ def _classes(target: Column, rows: Rows) -> tuple[tuple[str, ...], Ints]:
             "Choose another class column (--target), or group its values."
         )
     classes, y = _categories(target, rows)
+    if len(classes) == 1 and target.distinct > 1:
+        raise InputError(
+            f"Only the class {quoted(classes[0])} is left once the rows with a gap are dropped. "
+            "Fill the gaps (--fill)."
+        )
     if len(classes) == 1:
         raise InputError(
             f"Every usable row has the one class {quoted(classes[0])} in {name}, so there is "
@@ -139,43 +153,26 @@ def _categories(column: Column, rows: Rows) -> tuple[tuple[str, ...], Ints]:
     return tuple(column.values[code] for code in present), ranks[codes]
 
 
-def _matrix(features: list[Column], rows: Rows, count: int) -> tuple[tuple[str, ...], Floats]:
-    encoded = {column: _one_hot(column, rows) for column in features if not column.is_numeric}
-    names: list[str] = []
-    for column in features:
-        if column in encoded:
-            names += [f"{column.name}={value}" for value in encoded[column][0]]
-        else:
-            names.append(column.name)
-    if len(names) > MAX_COLUMNS:
+def _encoding(columns: list[Column], rows: Rows, gap_category: bool) -> tuple[Feature, ...]:
+    features = []
+    for column in columns:
+        if column.is_numeric:
+            features.append(Feature(column.name))
+            continue
+        if column.distinct > MAX_CATEGORIES:
+            raise InputError(
+                f"{quoted(column.name)} is text with {column.distinct:,} different values, and a "
+                f"text feature may have {MAX_CATEGORIES}. Leave it out (--ignore)."
+            )
+        features += [Feature(column.name, value) for value in _categories(column, rows)[0]]
+        if gap_category and column.gaps[rows].any():
+            features.append(Feature(column.name, GAP))
+    if len(features) > MAX_COLUMNS:
         raise InputError(
-            f"The text columns make {len(names):,} features, and the limit is {MAX_COLUMNS:,}. "
+            f"The text columns make {len(features):,} features, and the limit is {MAX_COLUMNS:,}. "
             "Leave some out (--ignore)."
         )
-
-    by_feature = np.empty((len(names), count))
-    start = 0
-    for column in features:
-        if column in encoded:
-            values, indices = encoded[column]
-            part = by_feature[start : start + len(values)]
-            part[:] = indices == np.arange(len(values))[:, None]
-        else:
-            part = by_feature[start : start + 1]
-            part[:] = column.numbers[rows]
-        if column.has_gaps:
-            part[:, column.gaps[rows]] = np.nan
-        start += len(part)
-    return tuple(unique_names(names) if encoded else names), by_feature.T
-
-
-def _one_hot(column: Column, rows: Rows) -> tuple[tuple[str, ...], Ints]:
-    if column.distinct > MAX_CATEGORIES:
-        raise InputError(
-            f"{quoted(column.name)} is text with {column.distinct:,} different values, and a text "
-            f"feature may have {MAX_CATEGORIES}. Leave it out (--ignore)."
-        )
-    return _categories(column, rows)
+    return tuple(features)
 
 
 def _left_out(table: Table, roles: Sequence[Role]) -> list[str]:
@@ -194,13 +191,30 @@ def _dropped_note(dropped: Ints, columns: list[Column]) -> list[str]:
     return [f"Dropped {counted(len(dropped), 'row')} with a gap in {listed(gappy, most=4)}."]
 
 
-def _class_notes(classes: tuple[str, ...], y: Ints, decimal: str) -> list[str]:
+def _filled_note(gappy: list[Column], used: Bools) -> list[str]:
+    counts = {column.name: int(column.gaps[used].sum()) for column in gappy}
+    if not (names := [name for name, count in counts.items() if count]):
+        return []
+    gaps = counted(sum(counts.values()), "gap")
+    return [f"The training median fills {gaps} in {listed(names, most=4)} (--no-fill)."]
+
+
+def _repeats_note(groups: Ints | None) -> list[str]:
+    if groups is None:
+        return []
+    copies = counted(len(groups) - int(groups.max()) - 1, "row repeats", "rows repeat")
+    return [f"{copies} another. Copies stay on one side of every split (--no-group-repeats)."]
+
+
+def _class_notes(classes: tuple[str, ...], y: Ints, target: Column) -> list[str]:
     notes = []
+    if all(map(str.isupper, classes)) and (target.cells[target.gaps] == "NA").any():
+        notes.append("The class “NA” counts as a gap. To keep it, spell it out in the table.")
     if single := [classes[index] for index in np.flatnonzero(np.bincount(y) == 1)]:
         notes.append(f"Only one row, which stays in training, has the class {listed(single)}.")
     spellings: dict[str | float, list[str]] = defaultdict(list)
     for name in classes:
-        spellings[number(name, decimal) or folded(name).rstrip(".")].append(name)
+        spellings[number(name, target.decimal) or folded(name).rstrip(".")].append(name)
     for alike in spellings.values():
         if len(alike) > 1:
             notes.append(f"{listed(alike)} look alike, but count as different classes.")

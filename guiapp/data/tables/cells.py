@@ -5,13 +5,17 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+from guiapp.data.wording import quoted
+from guiapp.errors import InputError
+
 MISSING = frozenset(
     {"", "?", "NA", "N/A", "n/a", "<NA>", "NULL", "Null", "null", "NaN", "NAN", "nan", "-nan"}
-    | {"#N/A", "#N/D", "#NV", "#BRAK"}
+    | {"#N/A", "#N/D", "#NV", "#BRAK", "#N/B", "#I/T", "#Н/Д", "#YOK"}  # noqa: RUF001
 )
+NO_NUMBER = MISSING | {".", "~"}  # among numbers: the gaps of Stata, SAS and Orange too
 LARGEST_EXACT = 2**53  # float64 holds every whole number below this
 
-_SPREADSHEET_ERROR = re.compile(r"#[^\W\da-z]{2,}[^a-z]*[!?]|Err:\d{3}")
+_SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\da-z][^a-z]+[!?]|Err:\d{3}")
 _CODE = re.compile(r"0\d+|\+\d{9,}")  # postcodes and phone numbers
 _PLUS = re.compile(r"\+\d+")
 _CURRENCY = re.compile(r"^([-+(]?)[$€£¥] ?| ?(?:[$€£¥]|zł)$")
@@ -36,11 +40,16 @@ def tidy(cell: str) -> str:
     if not cell.isascii():
         cell = re.sub("[\u00a0\u2009\u202f]", " ", unicodedata.normalize("NFC", cell))
         cell = cell.strip("\u200b\ufeff")
-    return cell.replace("\0", "").strip()
+    return cell.strip()
 
 
 def is_missing(cell: str) -> bool:
-    return cell in MISSING or _SPREADSHEET_ERROR.fullmatch(cell) is not None
+    return cell in MISSING or (cell[0] in "#E" and _SPREADSHEET_ERROR.fullmatch(cell) is not None)
+
+
+def is_no_number(cell: str) -> bool:
+    """Whether it is a gap in a column of numbers."""
+    return cell in NO_NUMBER or is_missing(cell)
 
 
 def is_code(cell: str) -> bool:
@@ -89,11 +98,15 @@ def evident_decimal(cells: Iterable[str]) -> str | None:
     return max(".,", key=votes.__getitem__) if votes else None
 
 
-def has_two_readings(cell: str) -> bool:
-    """Whether its value depends on the decimal mark, as that of 1,234 does."""
-    if "." not in cell and "," not in cell:
-        return False
-    return number(cell, ".") is not None and number(cell, ",") is not None
+def refuse_two_readings(cells: Iterable[str], marks: str) -> None:
+    """Stops at a cell with one of these marks whose value depends on its meaning, as in 1,234."""
+    for cell in cells:
+        if any(mark in cell for mark in marks) and None not in (number(cell, m) for m in ".,"):
+            fraction, whole = cell.replace(",", "."), re.sub("[.,]", "", cell)
+            raise InputError(
+                f"{quoted(cell)} could be {fraction} or {whole}, and no other number settles it. "
+                "Choose the decimal mark (--decimal)."
+            )
 
 
 def number_text(value: float) -> str:

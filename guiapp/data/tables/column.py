@@ -18,29 +18,22 @@ class Column:
         self.name = name
         self.decimal = decimal
         self.cells = np.asarray(cells.array)
-        self.is_text = self.cells.dtype.kind == "O"
+        self.is_declared = cells.dtype == "category"  # then no value is a number or a gap
+        self.is_text = self.is_declared or self.cells.dtype.kind == "O"
 
     @cached_property
     def _distinct(self) -> tuple[Ints, np.ndarray]:
         """The table keeps a word such as NA as written, but here it is a gap."""
-        codes, distinct = self._factorized()
-        real = np.array([not is_missing(each) for each in distinct] if self.is_text else [], bool)
-        if real.all():
-            return codes, distinct
-        return np.append(np.where(real, np.cumsum(real) - 1, -1), -1)[codes], distinct[real]
-
-    def _factorized(self) -> tuple[Ints, np.ndarray]:
         cells = self.cells
         if cells.dtype.kind == "f":
             cells = np.where(np.isinf(cells), np.nan, cells)
-        if not self.is_text or len(cells) <= GLANCE:
-            return pd.factorize(cells)
-        # Equal words are mostly one shared object, and addresses are much quicker to compare.
-        objects, addresses = pd.factorize(np.frombuffer(cells.tobytes(), np.intp), size_hint=64)
-        some_row = np.empty(len(addresses), np.intp)
-        some_row[objects] = np.arange(len(cells))
-        codes, distinct = pd.factorize(cells[some_row])
-        return codes[objects], distinct
+        codes, distinct = pd.factorize(cells, size_hint=GLANCE)
+        if self.is_declared or not self.is_text:
+            return codes, distinct
+        real = np.array([not is_missing(each) for each in distinct], bool)
+        if real.all():
+            return codes, distinct
+        return np.append(np.where(real, np.cumsum(real) - 1, -1), -1)[codes], distinct[real]
 
     @property
     def codes(self) -> Ints:
@@ -74,6 +67,13 @@ class Column:
         """The size of its largest number; not finite if there is a gap or a word."""
         return float(np.maximum(self.numbers.max(initial=0), -self.numbers.min(initial=0)))
 
+    @property
+    def largest(self) -> float:
+        """As `magnitude`, but passing over gaps and words."""
+        if np.isfinite(self.magnitude):
+            return self.magnitude
+        return float(np.abs(self.numbers).max(initial=0, where=np.isfinite(self.numbers)))
+
     @cached_property
     def filled(self) -> int:
         if not self.is_text and np.isfinite(self.magnitude):
@@ -87,8 +87,8 @@ class Column:
     @cached_property
     def is_numeric(self) -> bool:
         """Whether it is meant to hold numbers, even if a few stray words got in."""
-        if not self.is_text:
-            return True
+        if self.is_declared or not self.is_text:
+            return not self.is_text
         sample = self.codes[:: 1 + len(self.codes) // GLANCE]
         codes, counts = np.unique(sample[sample >= 0], return_counts=True)
         words = counts[[not looks_numeric(self.values[code]) for code in codes]]

@@ -1,184 +1,242 @@
-"""Turning the cells of any format into a table of typed columns."""
+"""Turning the data rows of any format into a table of typed columns."""
 
+import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from guiapp.data.dataset import Ints
-from guiapp.data.options import ReadOptions
+from guiapp.data.options import MAX_CLASSES, ReadOptions
 from guiapp.data.tables import cells
 from guiapp.data.tables.layout import Layout
 from guiapp.data.tables.limits import check_columns, check_rows
-from guiapp.data.tables.names import unique_names
-from guiapp.data.tables.table import Table
-from guiapp.data.wording import quoted
+from guiapp.data.tables.names import is_class_name, unique_names
+from guiapp.data.tables.parsing import Block, Parser, Piece, Words, is_rounded, is_whole
+from guiapp.data.tables.separator import joined_rows
+from guiapp.data.tables.spelling import Spelling
+from guiapp.data.tables.table import Kind, Role, Table
+from guiapp.data.wording import listed, quoted
 from guiapp.errors import InputError
 
 Report = Callable[[float], None]
-# A stretch of one column: numbers, or objects that are each a tidy str or a number.
-Piece = NDArray[Any] | pd.Categorical
-Block = list[Piece]  # a stretch of rows, with a piece for each column
+
+BLOCK_CELLS = 200_000
+THREADS = min(os.cpu_count() or 1, 8)
+FOOTER_ROWS = 6
 
 _TOTAL = re.compile(r"((grand )?totals?|sum|suma|summe|razem):?", re.IGNORECASE)
 # These count only at the start of the row. A code fence may have been copied with the table.
-_FOOTER = re.compile(rf"{_TOTAL.pattern}|(average|mean):?|```", re.IGNORECASE)
-
-
-def block_of(rows: Sequence[Sequence[object]], width: int) -> Block:
-    """Leaves out the empty rows and pads the short ones."""
-    rows = [row for row in rows if any(cell != "" for cell in row)]
-    grid = np.full((len(rows), width), "", object)
-    for index, row in enumerate(rows):
-        if any(cell != "" for cell in row[width:]):
-            raise InputError(
-                f"The row {quoted(' | '.join(map(str, row)))} has {len(row)} cells, and the table "
-                f"has {width} columns. Put values that contain the separator in double quotes, "
-                "or choose another separator or header row (--separator, --header-row)."
-            )
-        grid[index, : len(row)] = row[:width]
-    return list(grid.T)
+_FOOTER = re.compile(rf"{_TOTAL.pattern}|(average|mean|median|std|min|max):?|```", re.IGNORECASE)
 
 
 class Grid:
     """Collects the data rows under a header, block by block."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, layout: Layout, separator: str, decimal: str | None, report: Report) -> None:
+        self._layout, self._report = layout, report
+        self._parser = Parser(separator, len(layout.names), decimal)
+        self._spelling = Spelling(separator, len(layout.names))
         self._blocks: list[Block] = []
-        self._rows = 0
 
-    def add(self, block: Block) -> None:
+    def read(self, texts: Iterable[str], line: int = 1) -> None:
+        """Each text holds whole rows, and the first starts at `line` of the file."""
+        pending: deque[Future[tuple[str, Block]]] = deque()
+        with ThreadPoolExecutor(THREADS) as pool:
+            for text in texts:
+                pending.append(pool.submit(self._parser.parse, text, line))
+                line += text.count("\n")
+                if len(pending) > THREADS:
+                    self._add(*pending.popleft().result())
+            for each in pending:
+                self._add(*each.result())
+
+    def read_rows(self, rows: Iterator[list[str]], fraction: Callable[[int], float]) -> None:
+        """`fraction` says how much is done after so many rows."""
+
+        def texts() -> Iterator[str]:
+            count = 0
+            while batch := list(islice(rows, BLOCK_CELLS // self._parser.width)):
+                count += len(batch)
+                self._report(min(fraction(count), 1))
+                yield joined_rows(batch, self._parser.separator).replace("\0", "")
+
+        self.read(texts(), self._layout.start + 1)
+
+    def _add(self, text: str, block: Block) -> None:
         if len(block[0]):
-            self._rows += len(block[0])
-            check_rows(self._rows)
             self._blocks.append(block)
+            self._spelling.add(text, len(block[0]))
+            check_rows(sum(self._spelling.rows))
 
-    def table(self, name: str, options: ReadOptions, report: Report) -> Table:
-        if not self._rows:
+    def table(self, name: str, options: ReadOptions) -> Table:
+        if not self._blocks:
             raise InputError("The table has column names but no rows. Add a row for each example.")
-        notes = self._layout.notes + self._drop_footer()
-        decimal = options.decimal or self._decimal(options.separator, report)
-
-        columns = {}
-        for position, pieces in enumerate(zip(*self._blocks, strict=True)):
-            column = _typed(pieces, decimal, lambda: report(1))
-            if self._layout.names[position] or not pd.isna(column).all():
-                columns[position] = column
+        layout, notes = self._layout, self._layout.notes + self._drop_footer()
+        decimal = options.decimal or self._decimal()
+        columns: dict[int, Any] = {}
+        for position, written in enumerate(layout.names):
+            self._report(1)
+            numbers = None
+            if layout.kinds.get(position, Kind.NUMBER) == Kind.NUMBER:
+                numbers = _numbers([block[position] for block in self._blocks], decimal)
+            if written or numbers is None or not np.isnan(numbers).all():
+                columns[position] = numbers
         check_columns(len(columns))
         if not columns:
             raise InputError("The table has only missing values. Choose one with data in it.")
-        names = unique_names(self._layout.names[position] for position in columns)
-        named = dict(zip(columns, names, strict=True))
+
+        names = dict(zip(columns, unique_names(layout.names[i] for i in columns), strict=True))
+        worded = [position for position, column in columns.items() if column is None]
+        for position, pieces in self._words(worded).items():
+            self._report(1)
+            columns[position] = self._text(pieces, position, names[position], decimal)
+        guessed = (i for i in worded if i not in layout.kinds)
+        if coded := [names[i] for i in guessed if columns[i].dtype == "category"]:
+            notes += (f"“NA” is a value in {listed(coded)}, like the other two-letter codes.",)
+
+        strings = (i for i, kind in layout.kinds.items() if kind == Kind.TEXT and i in names)
+        marks = {i: Role.LABEL for i in strings if not is_class_name(names[i])} | layout.marks
+        self._spelling.positions = list(columns)
         return Table(
             name,
-            pd.DataFrame({named[i]: column for i, column in columns.items()}, copy=False),
-            options=replace(options, decimal=decimal, header_row=self._layout.header_row),
-            marks={named[i]: role for i, role in self._layout.marks.items() if i in named},
+            pd.DataFrame({names[i]: column for i, column in columns.items()}, copy=False),
+            options=replace(options, decimal=decimal, header_row=layout.header_row),
+            marks={names[i]: role for i, role in marks.items() if i in names},
             notes=notes,
+            spelling=self._spelling,
         )
 
+    def _distinct(self, position: int) -> Iterator[str]:
+        for block in self._blocks:
+            if isinstance(piece := block[position], Words):
+                yield from piece.distinct
+
     def _drop_footer(self) -> tuple[str, ...]:
-        last = self._blocks[-1]
-        filled = [piece for piece in last if piece[-1] != ""] if self._rows >= 3 else []
-        for place, piece in enumerate(filled):
-            word, footer = piece[-1], _TOTAL if place else _FOOTER
-            if isinstance(word, str) and footer.fullmatch(word) and word not in piece[:-1]:
-                self._blocks[-1] = [each[:-1] for each in last]
-                return (f"Skipped the last row, {quoted(word)}.",)
-        return ()
+        skipped: list[str] = []
+        while len(skipped) < FOOTER_ROWS and (word := self._footer_word()):
+            skipped.insert(0, word)
+            last = [piece[:-1] for piece in self._blocks.pop()]
+            self._spelling.rows[len(self._blocks)] -= 1
+            if len(last[0]):
+                self._blocks.append(last)
+        rows = "row" if len(skipped) == 1 else "rows"
+        return (f"Skipped the last {rows}, {listed(skipped)}.",) if skipped else ()
 
-    def _decimal(self, separator: str | None, report: Report) -> str:
-        for block in self._blocks:
-            report(1)
-            if mark := cells.evident_decimal(texts(block)):
-                return mark
-        # Files parted by commas or spaces come from programs that write a decimal point.
-        point_is_usual = separator in (",", "space", None)
-        for block in self._blocks:
-            report(1)
-            for cell in filter(cells.has_two_readings, texts(block)):
-                if "," in cell or not point_is_usual:
-                    fraction, whole = cell.replace(",", "."), re.sub("[.,]", "", cell)
-                    raise InputError(
-                        f"{quoted(cell)} could be {fraction} or {whole}, and no other number in "
-                        "the table settles it. Choose the decimal mark (--decimal . or ,)."
-                    )
-        return "."
-
-
-def texts(block: Block) -> Iterator[str]:
-    for piece in block:
-        if piece.dtype.kind == "O":
-            yield from (cell for cell in _factorized(piece)[1] if isinstance(cell, str))
-
-
-def _typed(pieces: Sequence[Piece], decimal: str, tick: Callable[[], None]) -> Any:
-    numbers = []
-    for piece in pieces:
-        tick()
-        if (parsed := as_numbers(piece, decimal)) is None:
-            break
-        numbers.append(parsed)
-    else:
-        column = _joined(numbers)
-        if column.dtype.kind == "i" or not any(map(_has_long_integers, numbers)):
-            return column
-    words = []
-    for piece in pieces:
-        tick()
-        words.append(_as_text(piece, decimal))
-    return pd.array(_joined(words), dtype="str", copy=False)
-
-
-def _joined(pieces: list[Piece]) -> NDArray[Any]:
-    return np.concatenate(pieces) if len(pieces) > 1 else np.asarray(pieces[0])
-
-
-def _factorized(piece: Piece) -> tuple[Ints, list[Any]]:
-    if isinstance(piece, pd.Categorical):
-        # Slicing off a row of totals leaves its cells among the categories.
-        used = np.zeros(len(piece.categories), bool)
-        used[piece.codes] = True
-        codes = piece.codes if used[: used.sum()].all() else (np.cumsum(used) - 1)[piece.codes]
-        return codes, piece.categories[used].tolist()
-    codes, distinct = pd.factorize(piece, use_na_sentinel=False)
-    return codes, distinct.tolist()
-
-
-def as_numbers(piece: Piece, decimal: str) -> Piece | None:
-    """None if that would lose anything."""
-    if piece.dtype.kind != "O":
-        return piece
-    codes, distinct = _factorized(piece)
-    values = []
-    for cell in distinct:
-        value = cells.plain_number(cell, decimal) if isinstance(cell, str) else cell
-        if value is None and not cells.is_missing(cell):
+    def _footer_word(self) -> str | None:
+        """What marks the last row as a summary: a word that is nowhere else in its column."""
+        if self._layout.kinds or sum(self._spelling.rows) < 3:
             return None
-        values.append(np.nan if value is None else value)
-    if all(isinstance(value, int) for value in values):
-        return np.array(values, np.int64)[codes]
-    if any(isinstance(value, int) and abs(value) > cells.LARGEST_EXACT for value in values):
+        row = [p.distinct[p.codes[-1]] if isinstance(p, Words) else p[-1] for p in self._blocks[-1]]
+        filled = {i: cell for i, cell in enumerate(row) if cell != "" and not pd.isna(cell)}
+        for place, (position, word) in enumerate(filled.items()):
+            if not isinstance(word, str):
+                continue
+            is_remark = list(filled) == [0] and len(row) > 2 and " " in word
+            if is_remark or (_TOTAL if place else _FOOTER).fullmatch(word):
+                pieces = (block[position] for block in self._blocks)
+                if sum((p.cells() == word).sum() for p in pieces if isinstance(p, Words)) == 1:
+                    return word
         return None
-    # 1.1 and 1.10 side by side may be two versions, or two sections of a book.
-    fractions = [value for value in values if value % 1 > 0]
-    return np.array(values, np.float64)[codes] if len(set(fractions)) == len(fractions) else None
+
+    def _decimal(self) -> str:
+        separator, positions = self._parser.separator, range(self._parser.width)
+        mark = self._parser.decimal or cells.evident_decimal(chain(*map(self._distinct, positions)))
+        for position in positions:
+            self._report(1)
+            if not mark:
+                # Files parted by commas or spaces come from programs that write a decimal point.
+                marks = "," if separator in (",", "space") else ".,"
+                cells.refuse_two_readings(self._distinct(position), marks)
+            elif mark == separator and cells.evident_decimal(self._distinct(position)) != mark:
+                # There a comma may as well part a list, so each column must speak for itself.
+                cells.refuse_two_readings(self._distinct(position), ".,")
+        return mark or "."
+
+    def _words(self, positions: list[int]) -> dict[int, list[Words]]:
+        """Those columns as text, reading again the blocks in which they had only numbers."""
+        columns: dict[int, list[Words]] = {position: [] for position in positions}
+        for index, block in enumerate(self._blocks):
+            self._report(1)
+            numeric = [i for i in positions if not isinstance(block[i], Words)]
+            again = self._parser.words(self._spelling.text(index), numeric) if numeric else {}
+            for i, pieces in columns.items():
+                piece = block[i]
+                if not isinstance(piece, Words):
+                    piece = again[i][: len(piece)].tidied()
+                pieces.append(piece)
+        return columns
+
+    def _text(self, pieces: list[Words], position: int, name: str, decimal: str) -> Any:
+        kind = self._layout.kinds.get(position)
+        words = chain.from_iterable(piece.distinct for piece in pieces)
+        if kind == Kind.NUMBER:
+            return np.concatenate([_declared_numbers(piece, name, decimal) for piece in pieces])
+        if kind == Kind.CATEGORY:
+            return pd.Categorical(_joined(pieces, self._layout.gaps))
+        if kind is None and _has_na_among_codes(words):
+            return pd.Categorical(_joined(pieces, cells.MISSING - {"NA"}))
+        return _joined(pieces, frozenset({""}))
 
 
-def _has_long_integers(piece: Piece) -> bool:
-    return piece.dtype.kind == "i" and bool((np.abs(piece) > cells.LARGEST_EXACT).any())
+def _numbers(pieces: list[Piece], decimal: str) -> Any:
+    """None if that would lose anything."""
+    parts, spellings = [], set()
+    for piece in pieces:
+        if isinstance(piece, Words):
+            values = []
+            for cell in piece.distinct:
+                value = cells.plain_number(cell, decimal)
+                if value is None and not cells.is_no_number(cell):
+                    return None
+                values.append(np.nan if value is None else value)
+            whole = np.array([value for value in values if isinstance(value, int)], np.int64)
+            if len(whole) < len(values) and is_rounded(whole):
+                return None
+            spelled = zip(values, piece.distinct, strict=True)
+            spellings |= {(value, cell) for value, cell in spelled if value % 1 > 0}
+            piece = np.array(values)[piece.codes]
+        parts.append(piece)
+    column = np.concatenate(parts)
+    if column.dtype.kind == "f" and any(is_rounded(p) for p in parts if p.dtype.kind == "i"):
+        return None
+    # Among few values, 1.1 and 1.10 may be two versions, or two sections of a book.
+    if len(dict(spellings)) < len(spellings):
+        return column if len(pd.unique(column[np.isfinite(column)])) > MAX_CLASSES else None
+    if is_whole(column) and not (np.isnan(column).any() or is_rounded(column)):
+        return column.astype(np.int64, copy=False)
+    return column
 
 
-def _as_text(piece: Piece, decimal: str) -> Piece:
-    def text(cell: Any) -> str | float:
-        if isinstance(cell, str):
-            return cell or np.nan
-        return np.nan if np.isnan(cell) else cells.number_text(cell).replace(".", decimal)
+def _declared_numbers(piece: Words, name: str, decimal: str) -> Any:
+    values = [cells.number(cell, decimal) for cell in piece.distinct]
+    for cell, value in zip(piece.distinct, values, strict=True):
+        if value is None and not cells.is_no_number(cell):
+            raise InputError(
+                f"{quoted(name)} is declared to hold numbers, and has {quoted(cell)}. "
+                "Correct the cell or the declaration."
+            )
+    return np.array(values, np.float64)[piece.codes]
 
-    codes, distinct = _factorized(piece)
-    return np.array([text(cell) for cell in distinct], object).take(codes)
+
+def _has_na_among_codes(words: Iterable[str]) -> bool:
+    """As with North America among EU and AS."""
+    codes = set()
+    for word in words:
+        if not (re.fullmatch("[A-Z]{2}", word) or word in cells.MISSING):
+            return False
+        codes.add(word)
+    return "NA" in codes and bool(codes - cells.MISSING)
+
+
+def _joined(pieces: list[Words], gaps: frozenset[str]) -> Any:
+    parts = (
+        np.array([np.nan if cell in gaps else cell for cell in piece.distinct], object)[piece.codes]
+        for piece in pieces
+    )
+    return pd.array(np.concatenate(list(parts)), dtype="str", copy=False)

@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import mode
 
+import pandas as pd
+
 from guiapp.data.tables import orange
-from guiapp.data.tables.cells import is_missing, looks_numeric
+from guiapp.data.tables.cells import is_no_number, looks_numeric, number
 from guiapp.data.tables.limits import check_columns
 from guiapp.data.tables.names import is_class_name
-from guiapp.data.tables.table import Role
+from guiapp.data.tables.table import Kind, Role
 from guiapp.data.wording import counted, quoted
 from guiapp.errors import InputError
 
@@ -18,6 +20,7 @@ Row = list[str]
 
 TOP_ROWS = 1_100  # a header may be as far down as row 1,000
 BODY_ROWS = 40
+MORE_HEADINGS = 3
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,10 @@ class Layout:
     header_row: int = 0  # from 1; 0 for none
     start: int = 0  # how many rows come before the data
     marks: dict[int, Role] = field(default_factory=dict)  # by position
+    kinds: dict[int, Kind] = field(default_factory=dict)  # those that the format declares
     notes: tuple[str, ...] = ()
+    decimal: str | None = None  # if the format fixes it
+    gaps: frozenset[str] = orange.GAPS  # in a column that is declared to hold categories
 
 
 def find_layout(rows: list[Row], header_row: int | None, spaced: bool = False) -> Layout:
@@ -38,23 +44,44 @@ def find_layout(rows: list[Row], header_row: int | None, spaced: bool = False) -
         raise InputError(f"Line {header_row} has no column names. Choose another (--header-row).")
     if header_row in (None, 1) and orange.has_three_header_rows(rows):
         check_columns(len(rows[0]))
-        return Layout(rows[0], 1, 3, orange.flagged_roles(rows[1], rows[2]))
+        return Layout(rows[0], 1, 3, *orange.declared(rows[1], rows[2]), decimal=".")
 
     if header_row is None:
         header_row = _find_header(rows, _Body(rows))
+        if header_row > 1 and _two_levels(rows[header_row - 2], rows[header_row - 1]):
+            header_row -= 1
     body = _Body(rows[header_row:])
     if not header_row:
         start = next((i for i, row in enumerate(rows) if not body.is_title(row)), 0)
         return Layout([""] * body.width, 0, start, notes=_skipped(rows[:start], "above the data"))
 
-    names, marks = orange.prefixed_roles(_names(rows[header_row - 1], body, spaced))
+    names, marks, kinds = orange.prefixed(_names(rows[header_row - 1], body, spaced))
     check_columns(extent(names))
-    notes = _skipped(rows[: header_row - 1], "above the header")
-    start = header_row
-    if start < len(rows) and body.is_units(rows[start]):
-        notes += _skipped([rows[start]], "of units")
-        start += 1
-    return Layout(names, header_row, start, marks, notes)
+    more = list(takewhile(body.is_heading, rows[header_row : header_row + MORE_HEADINGS]))
+    start = header_row + len(more)
+    if more and (joined := _two_levels(names, more[0])):
+        names, more = joined, more[1:]
+    notes = _skipped(rows[: header_row - 1], "above the header") + _skipped(
+        more, "below the header"
+    )
+    return Layout(names, header_row, start, marks, kinds, notes)
+
+
+def _two_levels(groups: Row, names: Row) -> Row | None:
+    """ "Leaf length" and "Stem length", where names repeat under headings that span columns."""
+    names = names + [""] * (len(groups) - len(names))
+    groups = groups + [""] * (len(names) - len(groups))
+    written = [name for name in names if name]
+    spans = [group for group, name in zip(groups, names, strict=True) if name]
+    if len(set(written)) == len(written) or (all(spans) and len(set(spans)) == len(spans)):
+        return None
+    spread = pd.Series([group or None for group in groups]).ffill().fillna("")
+    joined = [
+        " ".join(dict.fromkeys([group, name])).strip() if name else own
+        for own, group, name in zip(groups, spread, names, strict=True)
+    ]
+    named = [name for name in joined if name]
+    return joined if len(set(named)) == len(named) else None
 
 
 def extent(row: Row) -> int:
@@ -77,13 +104,13 @@ class _Body:
         lead: Counter[int] = Counter()
         for row in self.sample:
             for position, cell in enumerate(row[: self.width]):
-                if not is_missing(cell):
+                if not is_no_number(cell):
                     lead[position] += 1 if looks_numeric(cell) else -1
         self.numeric = [position for position, count in lead.items() if count > 0]
 
     def numbers_and_words(self, row: Row) -> tuple[int, int]:
         """How many of each the row has where numbers belong."""
-        cells = [row[i] for i in self.numeric if i < len(row) and not is_missing(row[i])]
+        cells = [row[i] for i in self.numeric if i < len(row) and not is_no_number(row[i])]
         numbers = sum(map(looks_numeric, cells))
         return numbers, len(cells) - numbers
 
@@ -101,9 +128,14 @@ class _Body:
         numbers, words = self.numbers_and_words(row)
         return self.is_full(row) and numbers > words
 
-    def is_units(self, row: Row) -> bool:
+    def is_heading(self, row: Row) -> bool:
+        """Whether a row below the names holds units or, as in a survey, the kinds of answer."""
         numbers, words = self.numbers_and_words(row)
-        return numbers == 0 and words >= 2 and not self.recurring(row)
+        if numbers or self.recurring(row):
+            return False
+        written = [cell for cell in row if not is_no_number(cell)]
+        echoes = len(set(written)) < len(written) and not any(map(looks_numeric, written))
+        return words >= 2 or (echoes and self.recurring(self.sample[-1]) >= 2)
 
     def recurring(self, row: Row) -> int:
         """How many of its cells are found again in their columns, as a row's class is."""
@@ -111,7 +143,7 @@ class _Body:
         return sum(
             any(other[i : i + 1] == [cell] for other in others)
             for i, cell in enumerate(row)
-            if not is_missing(cell)
+            if not is_no_number(cell)
         )
 
     def is_numbered_header(self, row: Row) -> bool:
@@ -119,12 +151,26 @@ class _Body:
         if any(map(is_class_name, row)):
             below = {cell for other in self.rows if other is not row for cell in other}
             return not any(is_class_name(cell) and cell in below for cell in row)
-        numbers = [int(cell) for cell in row if re.fullmatch(r"\d{1,9}", cell)]
-        steps = {after - before for before, after in pairwise(numbers)}
-        rises_evenly = len(steps) == 1 and min(steps) > 0
-        if not rises_evenly or len(numbers) < sum(map(looks_numeric, row)) or len(self.rows) < 6:
+        values = {i: x for i, cell in enumerate(row) if (x := _value(cell)) is not None}
+        steps = {round(after - before, 6) for before, after in pairwise(values.values())}
+        if len(self.rows) < 6 or not steps or min(steps) * max(steps) <= 0:
             return False
-        return self.recurring(row) <= (numbers[0] == 0 and len(numbers) == len(row) > 2)
+        if len(steps) == 1 and min(steps) > 0 and all(row[i].isdigit() for i in values):
+            counts_columns = row[0] == "0" and len(values) == len(row) > 2
+            return self.recurring(row) <= counts_columns
+        # Wavelengths or doses are in order, and unlike the values below them.
+        if len(values) == extent(row) or self.recurring(row):
+            return False
+        return len(values) > 5 or all(self._is_beyond(x, i, row) for i, x in values.items())
+
+    def _is_beyond(self, value: float, position: int, row: Row) -> bool:
+        cells = (other[position] for other in self.rows if other is not row and other[position:])
+        below = [x for x in map(_value, cells) if x is not None]
+        return bool(below) and not min(below) <= value <= max(below)
+
+
+def _value(cell: str) -> float | None:
+    return number(cell, "," if "," in cell else ".")
 
 
 def _find_header(rows: list[Row], body: _Body) -> int:
@@ -147,7 +193,7 @@ def _find_header(rows: list[Row], body: _Body) -> int:
 
     def merit(index: int) -> tuple[bool, bool, int, int]:
         row = rows[index]
-        bracketed = all(cell[0] in "([-" for cell in row if cell)
+        bracketed = all(cell[0] in "([{-" for cell in row if cell)
         return len(row) == body.width, not bracketed, len(set(row) - {"", "-"}), index
 
     return max(above, key=merit) + 1

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 CERTAIN_CLASS = frozenset({"class", "target", "klasa", "klasse", "classe", "clase"})
 LIKELY_CLASS = (
     frozenset({"label", "labels", "classes", "etykieta"}),
-    frozenset({"y", "species", "gatunek", "variety", "outcome", "diagnosis", "survived"}),
+    frozenset({"y", "species", "gatunek", "variety", "outcome", "diagnosis", "survived", "churn"}),
     frozenset({"category", "kategoria", "type", "kind", "group", "result", "decision"}),
 )
 COUNTERS = frozenset({"lp", "l p", "index", "idx", "row", "rownames", "unnamed 0"})
@@ -65,3 +65,16 @@ def find_name(names: Sequence[str], wanted: str) -> int | None:
     if re.fullmatch(r"\s*\d{1,9}\s*", wanted) and 1 <= int(wanted) <= len(names):
         return int(wanted) - 1
     return None
+
+
+def result_columns(names: Sequence[str]) -> list[str]:
+    """Those that guiapp added to a table which it exported. They would give the class away."""
+    plain = [name.rstrip("_") for name in names]
+    for position in reversed(range(1, len(names))):
+        if plain[position] != "prediction":
+            continue
+        if plain[0] == "row" and plain[position - 1] == "split":
+            return [names[0], *names[position - 1 :]]
+        if "".join(plain[position + 1 : position + 2]).startswith("probability_"):
+            return list(names[position:])
+    return []

@@ -3,12 +3,19 @@
 import re
 
 from guiapp.data.tables.cells import looks_numeric
-from guiapp.data.tables.table import Role
+from guiapp.data.tables.table import Kind, Role
 
-_TYPE = re.compile(r"|[cdst]|continuous|discrete|string|text|time")
+GAPS = frozenset({"", "?", ".", "~", "NA", "nan"})
+
+_KINDS = {
+    **dict.fromkeys(["c", "n", "continuous", "numeric"], Kind.NUMBER),
+    **dict.fromkeys(["d", "discrete", "categorical"], Kind.CATEGORY),
+    **dict.fromkeys(["s", "string", "text"], Kind.TEXT),
+}
+_TYPE = re.compile("|".join(["", "t", "time", *_KINDS]))
 _FLAG = re.compile(r"[cmiw]|class|meta|ignore|weight|\S+=\S*")
-_PREFIX = re.compile(r"(?:([cmi]|S(?=#))[CDST]?|[CDT])#(\S.*)")
-_ROLES = {"c": Role.CLASS, "m": Role.LABEL, "i": Role.IGNORED, "w": Role.IGNORED, "S": Role.LABEL}
+_PREFIX = re.compile(r"(?!#)([cmi]?)([CDST]?)#(\S.*)")
+_ROLES = {"c": Role.CLASS, "m": Role.LABEL, "i": Role.IGNORED, "w": Role.IGNORED}
 
 
 def has_three_header_rows(rows: list[list[str]]) -> bool:
@@ -25,21 +32,23 @@ def has_three_header_rows(rows: list[list[str]]) -> bool:
     return "class" in flags or (typed and not any(map(looks_numeric, types)))
 
 
-def flagged_roles(types: list[str], flag_row: list[str]) -> dict[int, Role]:
-    strings = {i: Role.LABEL for i, kind in enumerate(types) if kind in ("s", "string", "text")}
-    return strings | {
+def declared(types: list[str], flags: list[str]) -> tuple[dict[int, Role], dict[int, Kind]]:
+    kinds = {i: Kind.CATEGORY if " " in cell else _KINDS.get(cell) for i, cell in enumerate(types)}
+    roles = {
         position: _ROLES[flag[0]]
-        for position, cell in enumerate(flag_row)
+        for position, cell in enumerate(flags)
         for flag in _flags(cell)
         if "=" not in flag
     }
+    return roles, {position: kind for position, kind in kinds.items() if kind}
 
 
-def prefixed_roles(header: list[str]) -> tuple[list[str], dict[int, Role]]:
-    """The names and roles in a one-row header such as "C#length, cD#species"."""
-    matches = [_PREFIX.fullmatch(name) for name in header]
-    names = [match[2] if match else name for match, name in zip(matches, header, strict=True)]
-    return names, {i: _ROLES[match[1]] for i, match in enumerate(matches) if match and match[1]}
+def prefixed(header: list[str]) -> tuple[list[str], dict[int, Role], dict[int, Kind]]:
+    """The names, roles and kinds in a one-row header such as "C#length, cD#species"."""
+    matches = (_PREFIX.fullmatch(name) for name in header)
+    parts = [m.groups() if m else ("", "", name) for m, name in zip(matches, header, strict=True)]
+    flags, types, names = zip(*parts, strict=True)
+    return list(names), *declared([each.lower() for each in types], list(flags))
 
 
 def _flags(cell: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
@@ -20,7 +21,8 @@ from guiapp.data.wording import quoted
 from guiapp.errors import InputError
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".tab", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1252")
+LEGACY = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *LEGACY)
 ENCODING_SAMPLE = 4_000_000
 
 
@@ -47,7 +49,7 @@ def read_pasted(text: str, options: ReadOptions = AUTOMATIC, report: Report = _i
     check_bytes(len(text), "The pasted text")
     # Half of a surrogate pair can come from a clipboard, and could not be saved.
     stream = io.StringIO(text.encode(errors="replace").decode(), newline=None)
-    return _read_text(None, stream, len(text), replace(options, encoding=None), report)
+    return _read_text("Pasted table", stream, len(text), replace(options, encoding=None), report)
 
 
 def _read_file(path: Path, options: ReadOptions, report: Report) -> Table:
@@ -67,12 +69,21 @@ def _read_file(path: Path, options: ReadOptions, report: Report) -> Table:
         ) from None
     try:
         with path.open(encoding=encoding) as stream:
-            return _read_text(path, stream, size, replace(options, encoding=encoding), report)
+            table = _read_text(path.stem, stream, size, replace(options, encoding=encoding), report)
     except UnicodeError:
         raise InputError(
             f"The file is not all {encoding} text. "
             "Choose its encoding (--encoding), such as cp1250 or cp1252, or save it as UTF-8."
         ) from None
+    if options.encoding or encoding not in LEGACY:
+        return table
+    text = start.decode(encoding, "replace")
+    word = next((each[0] for each in re.finditer(r"[^\s,;|]+", text) if not each[0].isascii()), "")
+    guess = (
+        f"The encoding is a guess: Windows-{encoding[2:]}, which gives {quoted(word)}. "
+        "If that is garbled, choose another (--encoding)."
+    )
+    return replace(table, notes=(guess, *table.notes), guessed=True)
 
 
 def _detect_encoding(start: bytes) -> str:
@@ -87,14 +98,11 @@ def _detect_encoding(start: bytes) -> str:
     return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
 
-def _read_text(
-    path: Path | None, stream: TextIO, size: int, options: ReadOptions, report: Report
-) -> Table:
+def _read_text(name: str, stream: TextIO, size: int, options: ReadOptions, report: Report) -> Table:
     separator = None if options.separator is None else checked_separator(options.separator)
     options = replace(options, separator=separator, sheet=None)
-    name = path.stem if path else "Pasted table"
     start = stream.read(100_000)
     stream.seek(0)
     if is_arff(start):
         return read_arff(name, stream, size, options, report)
-    return read_delimited(name, stream, size, options, report, path)
+    return read_delimited(name, stream, size, options, report)

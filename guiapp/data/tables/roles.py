@@ -1,5 +1,6 @@
 """Deciding what each column is for."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,7 +25,7 @@ def choose_roles(table: Table, columns: ColumnOptions = DEFAULTS) -> tuple[Role,
                 "Add one, or name it (--target)."
             )
         raise InputError(
-            f"Which column is the class? Choose with --target: {listed(candidates, most=12)}."
+            f"Which column is the class? Choose one (--target): {listed(candidates, most=12)}."
         )
     return roles
 
@@ -41,8 +42,8 @@ def propose_roles(table: Table, columns: ColumnOptions = DEFAULTS) -> tuple[Role
     if columns.features is None:
         usable = {i: column for i, column in rest.items() if column.name not in table.marks}
         features = [i for i in usable if why_not_a_feature(table, i) is None]
-        # With no numbers at all, the categories are all that there is to learn from.
-        features = features or [i for i, column in usable.items() if is_category(column)]
+        # In a few rows of words, even values that seldom repeat are all there is to learn from.
+        features = features or [i for i, column in usable.items() if _is_category(column, 1)]
         roles |= dict.fromkeys(features, Role.FEATURE)
     if Role.LABEL not in roles.values():
         labels = (i for i, column in rest.items() if i not in roles and _names_rows(table, column))
@@ -59,22 +60,43 @@ def changed_roles(table: Table, roles: Sequence[Role], columns: ColumnOptions) -
 
 
 def class_candidates(table: Table) -> list[str]:
-    return [column.name for column in table.columns if _could_be_class(column)]
+    """The likeliest first: by its name, then by its place at an end, then by its few values."""
+    columns = [each for each in table.columns if each.name not in table.results]
+    stems = Counter(_stem(column) for column in columns)
+
+    def rank(column: Column) -> tuple[bool, ...]:
+        named = any(names.key(column.name) in hints for hints in names.LIKELY_CLASS)
+        one_of_a_kind = stems[_stem(column)] == 1
+        ends = column is columns[-1], column is columns[0] and one_of_a_kind
+        return named, *ends, one_of_a_kind, _is_likely_class(column)
+
+    return [each.name for each in sorted(filter(_could_be_class, columns), key=rank, reverse=True)]
 
 
-def is_category(column: Column) -> bool:
-    """Whether it is text that one-hot encoding suits."""
-    return not column.is_numeric and column.has_few_values and 1 < column.distinct < column.filled
+def _stem(column: Column) -> str:
+    """The same for option1 and option2."""
+    return column.name.rstrip("0123456789")
+
+
+def _is_category(column: Column, repeats: float) -> bool:
+    """Whether it is text that one-hot encoding suits, with at least so many repeated cells."""
+    if column.is_numeric or not column.has_few_values:
+        return False
+    return column.distinct + column.has_gaps > 1 and column.filled - column.distinct >= repeats
 
 
 def why_not_a_feature(table: Table, position: int) -> str | None:
     """Why the column is left out by default, in a word or two."""
     column = table.columns[position]
+    if column.name in table.results:
+        return "exported result"
     if 10 * column.filled < len(column.cells):
         return "nearly empty" if column.filled else "empty"
     if not column.is_numeric:
-        return "text"
-    if _is_id(column, first=position == 0, alone=len(table.columns) == 2):
+        if _is_category(column, repeats=0 if column.is_declared else column.filled / 2):
+            return None
+        return "one value" if column.has_few_values and column.distinct == 1 else "text"
+    if _is_id(table, position):
         return "ID"
     return "codes" if column.holds_codes else None
 
@@ -103,8 +125,10 @@ def _given_roles(table: Table, columns: ColumnOptions) -> dict[int, Role]:
     return roles
 
 
-def _split(text: str | None, header: Sequence[str]) -> list[str]:
+def _split(text: str | tuple[str, ...] | None, header: Sequence[str]) -> list[str]:
     """The names in "A,B". Where a name has a comma of its own, the longest match wins."""
+    if isinstance(text, tuple):
+        return list(text)
     parts, found = (text or "").split(","), []
     known = {names.folded(name) for name in header if "," in name}
     while parts:
@@ -116,7 +140,8 @@ def _split(text: str | None, header: Sequence[str]) -> list[str]:
 
 
 def _find_class(table: Table, free: list[int]) -> int | None:
-    columns = {i: table.columns[i] for i in free}
+    columns = {i: table.columns[i] for i in free if table.columns[i].name not in table.results}
+    free = list(columns)
     if marked := [i for i in free if table.marks.get(columns[i].name) == Role.CLASS]:
         return _only(marked)
     keys = {i: names.key(column.name) for i, column in columns.items()}
@@ -128,23 +153,36 @@ def _find_class(table: Table, free: list[int]) -> int | None:
     if "x" in keys.values() and len(possible) > 1:
         possible = [i for i in possible if keys[i] not in ("x", "y")] or possible
     likely = [i for i in possible if _is_likely_class(columns[i])]
-    last = len(table.columns) - 1
+    # Remarks, an index and results may stand beyond the table's own ends.
+    own = [i for i, each in enumerate(table.columns) if not _is_aside(table, each)] or [0]
+    first, last = own[0], own[-1]
     for hints in names.LIKELY_CLASS:
         named = [i for i in possible if keys[i] in hints or _says_class(columns[i])]
         if named and (hints is not names.LIKELY_CLASS[-1] or set(likely) <= set(named)):
             return _only(named)
 
+    if titled := [i for i in likely if keys[i] == names.key(table.name) and i in (first, last)]:
+        return _only(titled)
+
     # These cannot be used, and choosing them is how the user learns why.
-    if not likely and last in free and not columns[last].is_numeric and columns[last].distinct == 1:
-        return last
+    constant = [i for i in free if not columns[i].is_numeric and columns[i].distinct == 1]
+    hinted = [i for i in constant if any(keys[i] in hints for hints in names.LIKELY_CLASS)]
+    if hinted and not likely:
+        return hinted[-1]
     if not possible:
-        return _only([i for i in free if names.is_class_name(columns[i].name)])
+        return _only([i for i in free if names.is_class_name(columns[i].name)] or constant)
 
     if len(possible) == 1:
         only = possible[0]
-        return only if likely or only in (0, last) or columns[only].distinct <= 10 else None
+        return only if likely or only in (first, last) or columns[only].distinct <= 10 else None
     # Among ratings and counts, a class stands out by its few values and its place at one end.
-    return likely[0] if likely == [last] or (likely == [0] and last not in possible) else None
+    return likely[0] if likely == [last] or (likely == [first] and last not in possible) else None
+
+
+def _is_aside(table: Table, column: Column) -> bool:
+    if column.name in table.results or table.marks.get(column.name) == Role.LABEL:
+        return True
+    return not column.is_numeric and column.distinct < 2
 
 
 def _only(positions: list[int]) -> int | None:
@@ -172,13 +210,18 @@ def _names_rows(table: Table, column: Column) -> bool:
     return column.distinct >= 0.9 * len(column.cells)
 
 
-def _is_id(column: Column, first: bool, alone: bool) -> bool:
+def _is_id(table: Table, position: int) -> bool:
+    column, first, alone = table.columns[position], position == 0, len(table.columns) == 2
     if not column.is_whole:
         return False
     words = names.words(column.name)
     if "id" in words[:1] + words[-1:]:
         return True
     unnamed = first and names.is_made_up(column.name)
+    # pandas and R write their index first, as the only column without a name.
+    is_index = unnamed and not any(names.is_made_up(each.name) for each in table.columns[1:])
+    if is_index and not (column.has_few_values and column.distinct < column.filled / 2):
+        return True
     counter = names.is_counter_name(column.name)
     # The one column beside the class is there to be learnt from, unless its name says otherwise.
     if (alone and not counter) or (column.has_few_values and column.distinct < 0.9 * column.filled):

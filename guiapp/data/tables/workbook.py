@@ -1,25 +1,26 @@
 """Reading one sheet of an Excel or OpenDocument workbook."""
 
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 
 from guiapp.data.options import ReadOptions
-from guiapp.data.tables.cells import LARGEST_EXACT, tidy
-from guiapp.data.tables.grid import Grid, Report, block_of
+from guiapp.data.tables.cells import evident_decimal, number_text, refuse_two_readings, tidy
+from guiapp.data.tables.grid import Grid, Report
 from guiapp.data.tables.layout import TOP_ROWS, find_layout
 from guiapp.data.tables.limits import check_bytes, check_columns
 from guiapp.data.tables.names import find_name
@@ -28,7 +29,6 @@ from guiapp.data.wording import listed, quoted
 from guiapp.errors import InputError
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-BLOCK_CELLS = 50_000
 
 
 def read_workbook(path: Path, options: ReadOptions, report: Report) -> Table:
@@ -36,18 +36,44 @@ def read_workbook(path: Path, options: ReadOptions, report: Report) -> Table:
         sheets = _sheet_names(book)
         sheet = _choose_sheet(book, sheets, options.sheet)
         check_columns(sheet.width)
-        rows = ([_cell(value) for value in row] for row in sheet.iter_rows())
-        top = list(islice(rows, TOP_ROWS)) if sheet.height else []
-        layout = find_layout([list(map(str, row)) for row in top], options.header_row)
+        decimal = options.decimal or _decimal(sheet)
+        top = islice(_rows(sheet, decimal, across=False), TOP_ROWS)
+        layout = find_layout([list(map(tidy, row)) for row in top], options.header_row)
+        grid = Grid(layout, "tab", decimal, report)
+        data = islice(_rows(sheet, decimal, across=True), layout.start, None)
+        grid.read_rows(data, lambda count: count / sheet.height)
+    options = replace(options, encoding=None, separator=None, decimal=decimal, sheet=sheet.name)
+    return replace(grid.table(path.stem, options), sheets=sheets)
 
-        grid, done = Grid(layout), 0
-        data = chain(top[layout.start :], rows)
-        while batch := list(islice(data, BLOCK_CELLS // sheet.width)):
-            grid.add(block_of(batch, len(layout.names)))
-            done += len(batch)
-            report(min(done / sheet.height, 1))
-    options = replace(options, encoding=None, separator=None, sheet=sheet.name)
-    return replace(grid.table(path.stem, options, report), sheets=sheets)
+
+def _decimal(sheet: CalamineSheet) -> str:
+    """That of the numbers which were typed as text."""
+    rows = sheet.iter_rows() if sheet.height else ()
+    texts = dict.fromkeys(tidy(cell) for row in rows for cell in row if isinstance(cell, str))
+    if not (mark := evident_decimal(texts)):
+        refuse_two_readings(texts, ",")
+    return mark or "."
+
+
+def _rows(sheet: CalamineSheet, decimal: str, across: bool) -> Iterator[list[str]]:
+    """A merged cell's value fills the cells below it and, if `across`, those beside it."""
+    if not sheet.start:
+        return
+    merged, offset = defaultdict(list), sheet.start[1]  # rows come without the empty left margin
+    with suppress(MergedCellsNotSupported):
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+            # One that spans the whole table is a heading or a footnote.
+            last = right if across and right - left + 1 < sheet.width else left
+            if 0 <= left - offset < sheet.width:
+                merged[top].append((bottom, left - offset, min(last - offset + 1, sheet.width)))
+    covering: list[tuple[int, int, int, str]] = []
+    for index, values in enumerate(sheet.iter_rows()):
+        row = [_cell(value, decimal) for value in values]
+        covering += [(bottom, a, b, row[a]) for bottom, a, b in merged.get(index, ())]
+        covering = [each for each in covering if each[0] >= index]
+        for _, start, stop, cell in covering:
+            row[start:stop] = [cell] * (stop - start)
+        yield row
 
 
 def sheets_of(path: Path) -> tuple[str, ...]:
@@ -99,7 +125,12 @@ def _sheet_names(book: CalamineWorkbook) -> tuple[str, ...]:
 def _choose_sheet(
     book: CalamineWorkbook, sheets: tuple[str, ...], wanted: str | None
 ) -> CalamineSheet:
-    load = partial(book.get_sheet_by_name, load_merged_cells=False)
+    def load(name: str) -> CalamineSheet:
+        try:
+            return book.get_sheet_by_name(name, load_merged_cells=True)
+        except MergedCellsNotSupported:
+            return book.get_sheet_by_name(name, load_merged_cells=False)
+
     if not sheets:
         raise InputError("The workbook has no sheet of cells. Choose one with a table in it.")
     if wanted is not None:
@@ -115,9 +146,7 @@ def _choose_sheet(
     return load(sheets[0])
 
 
-def _cell(value: object) -> str | float:
+def _cell(value: object, decimal: str) -> str:
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, int | float):
-        return int(value) if abs(value) < LARGEST_EXACT and value == int(value) else float(value)
-    return tidy(str(value))
+    return number_text(value).replace(".", decimal) if isinstance(value, float) else str(value)

@@ -5,13 +5,13 @@ from typing import Any
 
 from guiapp.methods.compare.contenders import ensemble_of
 from guiapp.methods.compare.trace import CompareTrace
-from guiapp.methods.script import centroid_code, own_code, piped, split_code, tree_code
+from guiapp.methods.script import centroid_code, folds_code, own_code, piped, split_code, tree_code
 from guiapp.traces.trace import Recipe
 
 IMPORTS = ("from sklearn.tree import DecisionTreeClassifier",)
 _HOLDOUT = """{split}
 runs = [(train, test, {seed} + repeat) for repeat in range({repeats})]"""
-_FOLDS = "runs = [(train, test, {seed}) for train, test in fold_rows(y, {folds}, {seed})]"
+_FOLDS = "runs = [(train, test, {seed}) for train, test in {folds}]"
 _COMPARISON = """{runs}
 alphas = {alphas}  # of the pruned tree, from each run's training rows
 
@@ -47,7 +47,7 @@ def body(trace: CompareTrace, recipe: Recipe[Any], step: int) -> str:
         split=split_code(trace, recipe),
         seed=seed,
         repeats=trace.planned,
-        folds=trace.settings.folds,
+        folds=folds_code(trace, trace.settings.folds),
     )
     entries = indent("\n".join(f'"{key}": {model},' for key, model in models.items()), " " * 8)
     return _COMPARISON.format(runs=runs, alphas=list(trace.alphas), models=entries)

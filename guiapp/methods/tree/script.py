@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from guiapp.methods.script import fit_code, last_part, tree_code
+from guiapp.methods.script import fit_code, folds_code, last_part, tree_code
 from guiapp.methods.tree.trace import TreeTrace
 from guiapp.traces.trace import Recipe
 
@@ -11,7 +11,7 @@ _TREE = """print(model{last}.get_n_leaves(), "leaves")
 
 X, y = X[train], y[train]
 scores = []
-for inner, held in fold_rows(y, {folds}, {seed}):
+for inner, held in {folds}:
     model.fit(X[inner], y[inner])
     scores.append(score(model, X[held], y[held]))
 print(f"cross-validation {{np.mean(scores):.6f}} sd {{np.std(scores):.6f}}")
@@ -19,8 +19,7 @@ print(f"cross-validation {{np.mean(scores):.6f}} sd {{np.std(scores):.6f}}")
 
 
 def body(trace: TreeTrace, recipe: Recipe[Any], step: int) -> str:
-    seed = trace.split.seed
     model = tree_code(trace, trace.alpha(step))
     return fit_code(trace, recipe, model) + _TREE.format(
-        last=last_part(model), folds=trace.settings.folds, seed=seed
+        last=last_part(model), folds=folds_code(trace, trace.settings.folds, "[train]")
     )

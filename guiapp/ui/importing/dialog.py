@@ -1,6 +1,7 @@
 """The dialog that shows how a table was understood, and lets the user correct it."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
+from guiapp.data.source import Source
 from guiapp.data.tables.roles import DEFAULTS
 from guiapp.data.tables.table import AUTOMATIC, Role, Table
 from guiapp.data.wording import counted
@@ -45,7 +47,7 @@ _PROBLEM_STYLE = (
 class ImportDialog(QDialog):
     """`origin` is a file, pasted text, or a table whose roles are to be changed."""
 
-    chosen = Signal(object, object, bool)  # the table, its roles, and whether to fill gaps
+    chosen = Signal(object, object, object)  # the table, its roles, and its preparation
 
     def __init__(
         self,
@@ -55,10 +57,11 @@ class ImportDialog(QDialog):
         options: ReadOptions = AUTOMATIC,
         columns: ColumnOptions = DEFAULTS,
         roles: Roles | None = None,
-        fill: bool = False,
+        preparation: Preparation | None = None,
     ) -> None:
         super().__init__(parent)
         self._origin, self._columns, self._given_roles = origin, columns, roles
+        self._preparation = preparation or Preparation()
         self._loaded: Loaded | None = None
         self._picks: dict[str, Role] = {}  # by name, so that they outlast reading the file again
         self._roles: Roles = ()
@@ -66,7 +69,7 @@ class ImportDialog(QDialog):
         self._accept_when_ready = False
 
         self._lane = Lane(self)
-        self._make_controls(options, fill)
+        self._make_controls(options)
         self._lay_out()
         self._connect()
         self._read()
@@ -80,14 +83,14 @@ class ImportDialog(QDialog):
             self._accept_when_ready = True
         elif self._loaded and not self._verdict.problem:
             super().accept()
-            self.chosen.emit(self._loaded.table, self._roles, self.fill.isChecked())
+            self.chosen.emit(self._loaded.table, self._roles, self._preparation)
 
     def done(self, result: int) -> None:
         self._lane.cancel()
         self._activity.end()
         super().done(result)
 
-    def _make_controls(self, options: ReadOptions, fill: bool) -> None:
+    def _make_controls(self, options: ReadOptions) -> None:
         self.options_bar = OptionsBar(options, pasted=isinstance(self._origin, str))
         self.preview = Preview()
         self.target = QComboBox(placeholderText="Choose…", minimumContentsLength=20)
@@ -109,7 +112,7 @@ class ImportDialog(QDialog):
         self.problem.setStyleSheet(_PROBLEM_STYLE)
         self.headline, self.notes = plain_label(wrap=True, bold=True), plain_label(wrap=True)
         self.fill = QCheckBox("Fill gaps with the training median")
-        self.fill.setChecked(fill)
+        self.fill.setChecked(bool(self._preparation.fill))
         described(self.fill, "Fill gaps", "Keep the rows that have a gap in a feature.")
         self.list_dropped = QCheckBox("List the dropped rows")
         described(self.list_dropped, "List the dropped rows", "Show only those rows above.")
@@ -162,7 +165,7 @@ class ImportDialog(QDialog):
         self.target.activated.connect(self._choose_class)
         self.preview.selectionModel().selectionChanged.connect(self._show_selection)
         self.preview.content.modelReset.connect(self._show_selection)
-        self.fill.toggled.connect(self._judge)
+        self.fill.clicked.connect(self._choose_fill)
         self.list_dropped.toggled.connect(self._show_rows)
 
     def _read(self) -> None:
@@ -175,10 +178,14 @@ class ImportDialog(QDialog):
 
     def _judge(self) -> None:
         if self._loaded:
-            table, roles, fill = self._loaded.table, self._roles, self.fill.isChecked()
+            source, preparation = Source(self._loaded.table, self._roles), self._preparation
             self.import_button.setEnabled(True)
             self._activity.begin("Checking")
-            self._lane.start(lambda report: judge(table, roles, fill))
+            self._lane.start(lambda report: judge(source, preparation))
+
+    def _choose_fill(self, fill: bool) -> None:
+        self._preparation = replace(self._preparation, fill=fill)
+        self._judge()
 
     def _on_finished(self, result: Loaded | Unreadable | Verdict) -> None:
         if isinstance(result, Loaded):
@@ -243,12 +250,14 @@ class ImportDialog(QDialog):
         texts = {
             self.problem: _FLAG.sub("", f"{warning} {verdict.problem}".strip()),
             self.headline: verdict.headline,
-            self.notes: " ".join(verdict.notes)[:600],
+            self.notes: _FLAG.sub("", " ".join(verdict.notes))[:900],
         }
         for label, text in texts.items():
             label.setText(text)
             label.setVisible(bool(text))
         self.import_button.setEnabled(not verdict.problem)
+        if self._preparation.fill is None:
+            self.fill.setChecked(verdict.filled)
         self.list_dropped.setEnabled(len(verdict.dropped) > 0)
         if not len(verdict.dropped):
             self.list_dropped.setChecked(False)

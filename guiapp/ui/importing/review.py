@@ -1,14 +1,14 @@
 """What the import dialog works out in the background. Nothing here touches Qt."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from guiapp.data.dataset import Ints
-from guiapp.data.options import ColumnOptions, ReadOptions
-from guiapp.data.tables.building import build_dataset
+from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
+from guiapp.data.source import Source, check_variation
 from guiapp.data.tables.grid import Report
 from guiapp.data.tables.reading import read_pasted, read_table
 from guiapp.data.tables.roles import class_candidates, propose_roles, why_not_a_feature
@@ -53,6 +53,7 @@ class Verdict:
     headline: str = ""
     notes: tuple[str, ...] = ()
     dropped: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # row numbers
+    filled: bool = False
 
 
 def load(
@@ -84,17 +85,18 @@ def load(
         return Loaded(table, propose_roles(table), tuple(reasons), str(error))
 
 
-def judge(table: Table, roles: Sequence[Role], fill: bool) -> Verdict:
-    if Role.CLASS not in roles:
-        candidates = class_candidates(table)
+def judge(source: Source, preparation: Preparation) -> Verdict:
+    if Role.CLASS not in source.roles:
+        candidates = class_candidates(source.table(preparation))
         hint = f"Candidates: {listed(candidates)}." if candidates else "None looks like one."
         return Verdict(f"Which column is the class? {hint} Choose it under “Class column”.")
     try:
-        dataset = build_dataset(table, roles, fill)
+        dataset = source.dataset(preparation)
+        check_variation(dataset)
     except InputError as error:
         return Verdict(str(error))
     headline = (
         f"{counted(len(dataset.y), 'row')}, {counted(len(dataset.features), 'feature')}, "
         f"{len(dataset.classes)} classes: {listed(dataset.classes, most=4)}"
     )
-    return Verdict("", headline, table.notes + dataset.notes, dataset.dropped)
+    return Verdict("", headline, source.notes(dataset), dataset.dropped, dataset.filled)

@@ -82,14 +82,12 @@ def check(form, path):
     pd.testing.assert_frame_equal(read_table(path, table.options).frame, table.frame)
 
 
-@pytest.fixture(params=["by cell", "at once", "in blocks"])
+@pytest.fixture(params=["in one block", "in many blocks"])
 def any_length(request, monkeypatch):
-    """Takes short text down each of the ways meant for long text."""
-    if request.param != "by cell":
-        for name, value in {"SMALL": 0, "HEAD": 100, "HEAD_LINES": 12, "BLOCK": 300}.items():
+    """Takes short text the way of long text."""
+    if request.param == "in many blocks":
+        for name, value in {"HEAD": 100, "HEAD_LINES": 12, "BLOCK": 300}.items():
             monkeypatch.setattr(delimited, name, value)
-    if request.param == "in blocks":
-        monkeypatch.setattr(delimited, "AT_ONCE", 0)
 
 
 @shared_folder

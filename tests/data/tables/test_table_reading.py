@@ -116,13 +116,22 @@ def test_an_ambiguous_number_is_not_guessed(cell):
     ("encoding", "words"),
     [
         ("cp1250", ["długość", "żółw błotny", "gęś"]),
-        ("cp1252", ["größe", "café crème", "niño"]),
+        ("cp1252", ["Größe", "Äpfel", "süß"]),
+        ("cp1251", ["длина", "груша", "яблоко"]),
+        ("cp1253", ["μήκος", "γάτα", "σκύλος"]),
+        ("cp1254", ["değer", "küçük", "büyük"]),
         ("utf-16-le", ["size", "żółw", "猫"]),
     ],
 )
 def test_encodings(save, encoding, words):
     text = CLEAN.replace("length", words[0]).replace("cat", words[1]).replace("dog", words[2])
-    pd.testing.assert_frame_equal(read_table(save(text.encode(encoding))).frame, frame_of(text))
+    path = save(text.encode(encoding))
+    table = read_table(path)
+    pd.testing.assert_frame_equal(table.frame, frame_of(text))
+    assert table.guessed == encoding.startswith("cp")
+    if table.guessed:
+        assert f"Windows-{encoding[2:]}, which gives “{words[0]}”" in table.notes[0]
+    assert not read_table(path, ReadOptions(encoding=encoding)).guessed
 
 
 @pytest.mark.parametrize(

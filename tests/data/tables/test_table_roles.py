@@ -31,8 +31,8 @@ def dataset_of(text, fill=False, **options):
 @pytest.mark.parametrize(
     ("columns", "expected"),
     [
-        ({"Class": RATING, "a": SIZE, "b": WORDS}, "cfi"),
-        ({"species": WORDS, "island": WORDS, "a": SIZE}, "cif"),
+        ({"Class": RATING, "a": SIZE, "b": WORDS}, "cff"),
+        ({"species": WORDS, "island": WORDS, "a": SIZE}, "cff"),
         ({"a": SIZE, "b": RATING}, "fc"),
         ({"a": RATING, "b": RATING, "c": BINARY}, "ffc"),
         ({"x": RATING, "y": RATING, "colour": WORDS}, "ffc"),
@@ -47,7 +47,7 @@ def test_default_roles(columns, expected):
 
 
 def test_an_unclear_class_lists_the_candidates():
-    with pytest.raises(InputError, match=r"--target: “sex”, “rings”\.$"):
+    with pytest.raises(InputError, match=r"\(--target\): “rings”, “sex”\.$"):
         initials({"sex": WORDS, "size": SIZE, "rings": RATING})
 
 
@@ -95,7 +95,6 @@ def test_only_gaps_in_used_columns_drop_rows():
     assert dataset.dropped.tolist() == [2, 3, 5]
     assert dataset.labels.tolist() == ["a", "b", "None", "a"]
     assert dataset.notes == (
-        "Left out: “sex” (text).",
         "Dropped 3 rows with a gap in “class”, “x”, “y”.",
         "Only one row, which stays in training, has the class “None”, “b”.",
     )
@@ -103,10 +102,10 @@ def test_only_gaps_in_used_columns_drop_rows():
 
 def test_filling_keeps_gaps_and_text_is_one_hot():
     dataset = dataset_of(GAPS, fill=True, features="y,sex")
-    assert dataset.features == ("y", "sex=f", "sex=m")
+    assert dataset.features == ("y", "sex=f", "sex=m", "sex=(gap)")
     assert dataset.dropped.tolist() == [5]
     np.testing.assert_array_equal(
-        dataset.X[:4], [[2, 1, 0], [3, 0, 1], [np.nan, 1, 0], [6, np.nan, np.nan]]
+        dataset.X[:4], [[2, 1, 0, 0], [3, 0, 1, 0], [np.nan, 1, 0, 0], [6, 0, 0, 1]]
     )
 
 
@@ -118,7 +117,8 @@ def test_filling_keeps_gaps_and_text_is_one_hot():
         ("010 09", ("09", "010")),
         ("+1 -1", ("-1", "+1")),
         ("1.10 1.2 1.1", ("1.1", "1.10", "1.2")),
-        ("EU NA US", ("EU", "US")),
+        ("EU NA US", ("EU", "NA", "US")),
+        ("MALE NA FEMALE", ("FEMALE", "MALE")),
     ],
 )
 def test_classes_are_ordered_and_written_as_people_do(written, classes):

@@ -1,0 +1,43 @@
+"""Taking a pandas DataFrame as a table."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from guiapp.data.tables.cells import tidy
+from guiapp.data.tables.limits import check_columns, check_rows
+from guiapp.data.tables.names import unique_names
+from guiapp.data.tables.spelling import texts_of
+from guiapp.data.tables.table import Role, Table
+
+
+def read_frame(frame: pd.DataFrame) -> Table:
+    """An index with a name or with words in it comes last, as columns that are no features."""
+    index = frame.index.to_frame(index=False)
+    levels = [
+        ("index" if name is None else name, level)
+        for name, (_, level) in zip(frame.index.names, index.items(), strict=True)
+        if name is not None or not types.is_numeric_dtype(level)
+    ]
+    columns = [*frame.items(), *levels]
+    check_rows(len(frame))
+    check_columns(len(columns))
+    parts = (name if isinstance(name, tuple) else (name,) for name, _ in columns)
+    names = unique_names(" ".join(map(str, each)) for each in parts)
+    typed = {name: _typed(column) for name, (_, column) in zip(names, columns, strict=True)}
+    marks = dict.fromkeys(names[frame.shape[1] :], Role.LABEL)
+    return Table("DataFrame", pd.DataFrame(typed), marks=marks)
+
+
+def _typed(column: "pd.Series") -> Any:
+    column = column.infer_objects()
+    if types.is_integer_dtype(column) and not column.hasnans and (column < 2**63).all():
+        return column.to_numpy(np.int64)
+    if types.is_float_dtype(column) or types.is_signed_integer_dtype(column):
+        return column.to_numpy(np.float64, na_value=np.nan)
+    if column.dtype == object:
+        column = column.map(lambda cell: cell if types.is_scalar(cell) else str(cell))
+    texts = pd.array([tidy(cell) or None for cell in texts_of(column, ".")], dtype="str")
+    return pd.Categorical(texts) if column.dtype == "category" else texts

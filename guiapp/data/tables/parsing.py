@@ -1,0 +1,164 @@
+"""From a block of delimited text to its columns. Every format and every length comes this way."""
+
+import io
+import re
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from guiapp.data.dataset import Ints
+from guiapp.data.options import MAX_CLASSES
+from guiapp.data.tables import cells
+from guiapp.data.tables.separator import character_of, even_rows, joined_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """Cells as text, with each spelling held once."""
+
+    codes: Ints
+    distinct: list[str]
+
+    @classmethod
+    def of(cls, column: Any) -> Self:
+        codes, distinct = pd.factorize(column, size_hint=100)
+        return cls(codes, distinct.tolist())
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: slice) -> "Words":
+        codes, used = pd.factorize(self.codes[rows])
+        return Words(codes, [self.distinct[code] for code in used])
+
+    def tidied(self) -> "Words":
+        tidy = str.strip if "".join(self.distinct).isascii() else cells.tidy
+        return Words(self.codes, list(map(tidy, self.distinct)))
+
+    def cells(self) -> NDArray[np.object_]:
+        return np.array(self.distinct, object)[self.codes]
+
+
+Piece = NDArray[Any] | Words  # a stretch of one column
+Block = list[Piece]  # a stretch of rows, with a piece for each column
+
+
+class Parser:
+    """Gives numbers where their spelling cannot matter, and words everywhere else."""
+
+    def __init__(self, separator: str, width: int, decimal: str | None = None) -> None:
+        self.separator, self.width, self.decimal = separator, width, decimal
+        self._repeating: set[int] = set()  # in the last block; knowing them saves a second reading
+
+    def parse(self, text: str, line: int = 1) -> tuple[str, Block]:
+        """The text made regular, which `words` takes, and its columns. It starts at `line`."""
+        try:
+            block = self._parse(text)
+            if not ('"' in text and self._may_hide_rows(block)):
+                if not _has_rows_of_gaps(block):
+                    return text, block
+                # pandas cannot tell bare separators, which are no row, from a row of NA.
+                bare = rf'(?m)^(?:[^\S\n]|{re.escape(character_of(self.separator))}|"")+\n'
+                text = re.sub(bare, "", text)
+                return text, self._parse(text)
+        except pd.errors.ParserError:
+            pass
+        text = joined_rows(even_rows(text, self.separator, self.width, line), self.separator)
+        return text, self._parse(text)
+
+    def words(self, text: str, positions: list[int]) -> dict[int, Words]:
+        """Those columns just as they are spelled."""
+        frame = self._read(text, dtype=object, usecols=positions, na_filter=False)
+        return {i: Words.of(frame[i].to_numpy()[1:]) for i in positions}
+
+    def _parse(self, text: str) -> Block:
+        repeating = self._repeating
+        gaps = {i: [] if i in repeating else cells.NO_NUMBER for i in range(self.width)}
+        frame = self._read(text, dtype=dict.fromkeys(repeating, object), na_values=gaps)
+        block = {i: _piece(np.asarray(frame[i])) for i in range(self.width)}
+        numbers = {i: piece for i, piece in block.items() if isinstance(piece, np.ndarray)}
+        whole = [i for i, piece in numbers.items() if is_whole(piece)]
+        doubtful = [
+            *(i for i, piece in block.items() if piece is None),
+            # 1.1 and 1.10 may be two classes.
+            *(i for i, piece in numbers.items() if i not in whole and _has_few_values(piece)),
+            *(i for i in whole if numbers[i].dtype.kind == "f" and is_rounded(numbers[i])),
+            *self._codes(text, whole),
+        ]
+        spelled = self.words(text, sorted(set(doubtful))) if doubtful else {}
+        pieces: Block = [spelled.get(i, piece) for i, piece in block.items()]  # type: ignore[misc]
+        worded = {i: piece.tidied() for i, piece in enumerate(pieces) if isinstance(piece, Words)}
+        self._repeating = {i for i, each in worded.items() if 2 * len(each.distinct) < len(each)}
+        return [worded.get(i, piece) for i, piece in enumerate(pieces)]
+
+    def _codes(self, text: str, whole: list[int]) -> list[int]:
+        """Which of these columns of whole numbers have a cell such as 007 or +1."""
+        if not whole:
+            return []
+        signs = np.frombuffer(f"\n{text}\n".encode(), np.uint8)
+        padded = (signs[1:-1] == ord("0")) & (signs[2:] - ord("0") < 10)
+        opens = (signs[:-2] <= ord('"')) | (signs[:-2] == ord(character_of(self.separator)))
+        if not (opens & (padded | (signs[1:-1] == ord("+")))).any():
+            return []
+        starts = self._read(text, dtype="S2", usecols=whole, na_filter=False)
+        coded = re.compile(rb"0\d|\+")
+        found = {i: pd.unique(np.asarray(starts[i], "S2").view("u2")).view("S2") for i in whole}
+        return [i for i in whole if any(map(coded.match, found[i]))]
+
+    def _may_hide_rows(self, block: Block) -> bool:
+        inner = (cell for piece in block if isinstance(piece, Words) for cell in piece.distinct)
+        return any("\n" in cell and character_of(self.separator) in cell for cell in inner)
+
+    def _read(self, text: str, **settings: Any) -> pd.DataFrame:
+        # A first row of zeros fixes the width, and keeps pandas from reading True as a Boolean.
+        zeros = character_of(self.separator).join("0" * self.width)
+        frame: pd.DataFrame = pd.read_csv(
+            io.BytesIO(f"{zeros}\n{text}".encode()),
+            sep=r"\s+" if self.separator == "space" else character_of(self.separator),
+            header=None,
+            # Until the mark is known, numbers that have one must stay text.
+            decimal=self.decimal or "\x01",
+            keep_default_na=False,
+            skipinitialspace=" " in text,
+            low_memory=False,
+            **settings,
+        )
+        return frame
+
+
+def _piece(column: NDArray[Any]) -> Piece | None:
+    """Without the row of zeros. None if pandas has not kept all that the cells said."""
+    if column.dtype.kind in "if":
+        return column[1:]
+    words = Words.of(column[1:])
+    return words if column[0] == "0" and words.codes.min(initial=0) >= 0 else None
+
+
+def is_whole(numbers: NDArray[Any]) -> bool:
+    parts = numbers[:100], numbers
+    return numbers.dtype.kind == "i" or not any((np.floor(x) < x).any() for x in parts)
+
+
+def _has_few_values(numbers: NDArray[Any]) -> bool:
+    # Gaps and infinities are three more values.
+    return all(len(pd.unique(part)) <= MAX_CLASSES + 3 for part in (numbers[:200], numbers))
+
+
+def is_rounded(numbers: NDArray[Any]) -> bool:
+    """Whether a float would lose digits of these whole numbers."""
+    return bool((np.abs(numbers) >= cells.LARGEST_EXACT).any())
+
+
+def _has_rows_of_gaps(block: Block) -> bool:
+    gaps = np.ones(len(block[0]), bool)
+    for piece in block:
+        if isinstance(piece, Words):
+            gaps &= (np.array(piece.distinct, object) == "")[piece.codes]
+        else:
+            gaps &= np.isnan(piece)
+        if not gaps.any():
+            return False
+    return True
