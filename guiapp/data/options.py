@@ -90,12 +90,14 @@ class Preparation(Settings):
         "Fill missing numbers with the training median; do not drop their rows. "
         "Usually on where dropping would cost over 5 in 100 rows, or a class.",
         switch=True,
+        seldom=True,
     )
     gap_category: bool | None = setting(
         None,
         "A gap is a category",
         "In a text feature, take a gap as a value of its own. Usually on.",
         switch=True,
+        seldom=True,
     )
     group_repeats: bool | None = setting(
         None,
@@ -103,4 +105,5 @@ class Preparation(Settings):
         "Where rows repeat more than chance explains, keep the copies on one side of every split "
         "and fold. Usually on.",
         switch=True,
+        seldom=True,
     )

@@ -93,7 +93,8 @@ class Experiment:
         """`changed`, but refusing a setting that the chosen data does not have."""
         for name in "samples", "noise":
             if self.picked and name in values and getattr(self.picked.example, name) is None:
-                raise InputError(f"--{name} does not apply to {self.picked.origin.name}.")
+                label, data = Preparation.specs()[name].label, self.picked.origin.name
+                raise InputError(f"{label} (--{name}) does not apply to {data}.")
         return self.changed(**values)
 
     def with_source(self, source: Source) -> Self:

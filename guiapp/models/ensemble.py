@@ -76,6 +76,7 @@ class TreeEnsemble(SteppedClassifier):
     max_depth: int | None
     class_weight: ClassWeight
     estimators_: list[Any]
+    scores_are_votes = True  # or else logarithms of odds
 
     def iter_fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None

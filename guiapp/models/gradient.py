@@ -53,6 +53,8 @@ class TracedGradientBoosting(TreeEnsemble):
 
     estimators_: list[tuple[ResidualTree, ...]]
 
+    scores_are_votes = False
+
     def __init__(
         self,
         n_estimators: int = 100,

@@ -15,7 +15,7 @@ from guiapp.models.tree import Tree
 from guiapp.traces.members import TOO_BIG, member_name
 from guiapp.traces.scores import Hits, answers, baseline_confusion, exported
 from guiapp.traces.stages import Stage, favoured, stages
-from guiapp.traces.trace import Columns, Trace, known
+from guiapp.traces.trace import Columns, Reasons, Trace, known
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +76,19 @@ class EnsembleTrace(Trace):
 
     def row_results(self, step: int) -> Columns:
         return {"prediction": self.labels(self.model.predict(self.split.X))}
+
+    def reasons(self, index: int, step: int) -> Reasons | None:
+        if step == 0:
+            return None
+        explanation = self.model.explain(self.split.X[index], step)
+        (start, parts), scores = explanation, explanation.scores
+        best, second = np.argsort(-scores, kind="stable")[:2]
+        names = self.split.dataset.classes
+        if self.model.scores_are_votes:
+            title = f"The share of the vote so far for class {names[best]:.40}, which leads:"
+            return Reasons(title, parts[:, best] / scores.sum(), start[best] / scores.sum())
+        title = f"The log odds so far of class {names[best]:.40} against {names[second]:.40}:"
+        return Reasons(title, parts[:, best] - parts[:, second], start[best] - start[second])
 
     def member_votes(self, index: int) -> Ints:
         """What each member predicts for one row."""

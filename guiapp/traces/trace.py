@@ -50,6 +50,19 @@ class Suspects:
 
 
 @dataclass(frozen=True, eq=False)
+class Reasons:
+    """One row's score, taken apart."""
+
+    title: str  # says what the score is
+    parts: Floats  # by feature
+    start: float | None = None  # the score before anything is known of the row
+
+    @property
+    def total(self) -> float:
+        return (self.start or 0) + float(self.parts.sum())
+
+
+@dataclass(frozen=True, eq=False)
 class Trace(ABC):
     split: Split
 
@@ -102,6 +115,10 @@ class Trace(ABC):
     def story(self, index: int, report: OnProgress) -> Columns:
         """One row's values by step. The first column holds the steps."""
         return {}
+
+    def reasons(self, index: int, step: int) -> Reasons | None:
+        """Why one row has its score at this step."""
+        return None
 
     def to_json(self) -> dict[str, Any]:
         dataset = self.split.dataset

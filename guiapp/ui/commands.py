@@ -13,6 +13,7 @@ from guiapp.ui.documents import Documents
 from guiapp.ui.exporter import Exporter
 from guiapp.ui.file_dialogs import recent_files
 from guiapp.ui.help import HelpDialog
+from guiapp.ui.inspector import Inspector
 from guiapp.ui.painting import Painter
 from guiapp.ui.player import Player
 from guiapp.ui.session import Session
@@ -32,6 +33,7 @@ class Commands:
     documents: Documents
     exporter: Exporter
     appearance: Appearance
+    inspector: Inspector
 
     def add_menus(self) -> None:
         for title, entries in self._menus().items():
@@ -78,6 +80,7 @@ class Commands:
             Command("&Copy the figure", self.exporter.copy_figure, "Ctrl+Shift+C"),
             Command("&Paste a table", self.documents.paste, "Ctrl+V"),
             None,
+            Command("&Find a row", self.inspector.finder.begin, "Ctrl+G"),
             Command("Co&lumns…", self.documents.edit_columns),
             Command("Paint on this &data", self.documents.paint_copy, "Ctrl+B"),
         ]

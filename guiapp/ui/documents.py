@@ -44,7 +44,7 @@ class Documents(QObject):
         self._writing.finished.connect(lambda saved: self._on_saved(*saved))
         self._writing.failed.connect(self.failed)
         self._ask_instead: Then | None = None
-        self._if_unreadable = Experiment()  # what is shown if the first file cannot be
+        self._if_unreadable: Experiment | None = None  # so that the window never starts empty
         self._after_saving: Then | None = None
 
     def start(self, values: dict[str, Any]) -> None:
@@ -63,6 +63,7 @@ class Documents(QObject):
             return experiment
 
         self._read(read, path)
+        self._if_unreadable = Experiment()
         if path and is_table(data):
             self._if_unreadable = Experiment().changed(**values)
             given = {
@@ -79,8 +80,9 @@ class Documents(QObject):
         self._reading.start(lambda report: (work(report), path, stamp))
 
     def _on_unreadable(self, error: Exception) -> None:
-        if not self._session.picture and not self._session.experiment.picked:
+        if self._if_unreadable and not self._session.picture:
             self._session.open(self._if_unreadable)
+        self._if_unreadable = None
         if self._ask_instead and isinstance(error, InputError):
             self._ask_instead()
         else:
@@ -91,7 +93,7 @@ class Documents(QObject):
     ) -> None:
         self.opening.cancel()
         self.path = path if path and not is_table(str(path)) else None
-        self._stamp = stamp
+        self._stamp, self._if_unreadable = stamp, None
         if path:
             file_dialogs.remember_file(path)
         self._session.open(experiment)

@@ -1,6 +1,6 @@
 """A heading in the sidebar, which folds its section's seldom-used settings away."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
@@ -19,17 +19,26 @@ class Heading(QWidget):
             "Show or hide the settings that are seldom needed.",
         )
         self.more.setCheckable(True)
-        layout = QHBoxLayout(self)
+        self._layout = layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
         layout.addWidget(plain_label(title, bold=True), 1)
         layout.addWidget(self.more)
         self.more.hide()
+
+    def add_button(self, text: str, tip: str, action: Callable[[], object]) -> QToolButton:
+        """Beside the title, where it costs the sidebar no line."""
+        button = described(QToolButton(), text.rstrip("…"), tip)
+        button.setText(text)
+        button.clicked.connect(lambda: action())
+        self._layout.insertWidget(1, button)
+        return button
 
     def fold(self, form: Form, values: Mapping[str, Any], chosen: Settings) -> None:
         """Shows the values in the form. A setting that the user has changed is never hidden."""
         seldom = {name: spec for name, spec in chosen.specs().items() if spec.seldom}
         self.more.setVisible(any(name in values for name in seldom))
-        self.more.setText("Less" if self.more.isChecked() else "More")
+        self.more.setText("Less ▴" if self.more.isChecked() else "More ▾")
         hidden = set()
         if not self.more.isChecked():
             hidden = {

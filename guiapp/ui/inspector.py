@@ -1,7 +1,7 @@
-"""The selected row's values and story, and the table of suspect rows."""
+"""The selected row's values, story and reasons, and the table of suspect rows."""
 
 import numpy as np
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from guiapp.experiment.rows import row_name
@@ -9,27 +9,35 @@ from guiapp.traces.trace import Columns, Suspects, Trace
 from guiapp.ui.appearance import qt_colour
 from guiapp.ui.column_table import ColumnTable
 from guiapp.ui.jobs import Lane
+from guiapp.ui.reasons_page import ReasonsPage
+from guiapp.ui.row_finder import RowFinder
 from guiapp.ui.session import Session
 from guiapp.ui.stage import Stage
 from guiapp.ui.widgets import described, plain_label
 
 
 class Inspector(QWidget):
+    failed = Signal(object)
+
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__()
         self._session, self._stage = session, stage
         self._subject: tuple[Trace, int] | None = None
         self._story: Columns | None = None
         self._suspects: Suspects | None = None
-        self.lane = Lane(self)
-        self.lane.finished.connect(self._show_story)
+        self._lane = Lane(self)
+        self._lane.finished.connect(self._show_story)
 
+        self.finder, self.reasons = RowFinder(session), ReasonsPage(session)
+        for lane in self._lane, self.reasons.lane:
+            lane.failed.connect(self.failed)
         self.heading, self.words = plain_label(wrap=True, bold=True), plain_label(wrap=True)
         self.history = ColumnTable("History", "The row at each step. Click a line to go there.")
         self.values = ColumnTable("Values", "The row's value of each feature.")
-        self._pages = described(QTabWidget(), "Row details", "The row's history and its values.")
+        self._pages = described(QTabWidget(), "Row details", "The row's history, values and score.")
         self._pages.addTab(self.history, "History")
         self._pages.addTab(self.values, "Values")
+        self._pages.addTab(self.reasons, "Why?")
         self.suspects_title = plain_label(wrap=True, bold=True)
         self.suspects = ColumnTable(
             "Suspects", "Click a line to select its row, or a title to sort."
@@ -41,8 +49,11 @@ class Inspector(QWidget):
         layout.setContentsMargins(8, 6, 8, 4)
         for label in self.heading, self.words, self.suspects_title:
             label.setMinimumWidth(1)
-        for widget in self.heading, self.words, self._pages, self.suspects_title, self.suspects:
-            layout.addWidget(widget, int(widget in (self._pages, self.suspects)))
+        for widget in self.finder, self.heading, self.words:
+            layout.addWidget(widget)
+        layout.addWidget(self._pages, 3)
+        layout.addWidget(self.suspects_title)
+        layout.addWidget(self.suspects, 2)
         for signal in (
             session.inspecting_changed,
             session.picture_changed,
@@ -71,7 +82,7 @@ class Inspector(QWidget):
 
     def _begin_story(self, subject: tuple[Trace, int] | None, is_final: bool) -> None:
         self._subject, self._story = subject, None
-        self.lane.cancel()
+        self._lane.cancel()
         self._pages.setVisible(bool(subject))
         self.history.show_columns({})
         if not (subject and (picture := self._session.picture)):
@@ -87,9 +98,9 @@ class Inspector(QWidget):
             f"{name} (filled)" if gap else name
             for name, gap in zip(split.dataset.features, gaps, strict=True)
         ]
-        self.values.show_columns({"feature": names, "value": split.X[index]}, 12)
+        self.values.show_columns({"feature": names, "value": split.X[index]}, "{:.12g}".format)
         if is_final:
-            self.lane.start(lambda report: trace.story(index, report))
+            self._lane.start(lambda report: trace.story(index, report))
 
     def _show_story(self, story: Columns) -> None:
         self._story = story

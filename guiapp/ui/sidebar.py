@@ -99,12 +99,11 @@ class Sidebar(QScrollArea):
             "Paint", "Paint on a copy of this data (Ctrl+B).", self.paint_asked.emit
         )
         self._layout.addWidget(in_a_row(opener, self.paint))
-        self.columns = button(
-            "Columns and dropped rows…",
+        self.columns = self._headings["Data"].add_button(
+            "Columns…",
             "Choose the class and the features, and list the rows that were dropped.",
             self.columns_asked.emit,
         )
-        self._layout.addWidget(self.columns)
         self.about = plain_label(wrap=True)
         self.about.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.about.setMinimumWidth(1)
@@ -130,7 +129,7 @@ class Sidebar(QScrollArea):
     def _add_view(self) -> None:
         self._heading("View")
         self.axes = self._form({name: MapView.specs()[name] for name in _AXES[:2]})
-        self.suggest = button(
+        self.suggest = self._headings["View"].add_button(
             "Suggest axes", "Show the two features that best separate the classes.", self._suggest
         )
         self.only = described(
@@ -139,7 +138,6 @@ class Sidebar(QScrollArea):
             "Fit to the features on the axes alone, which brings back the region maps.",
         )
         self.only.clicked.connect(self._train_on_axes)
-        self._layout.addWidget(self.suggest)
         self._layout.addWidget(self.only)
         self._views = {
             view: self._form({n: spec for n, spec in view.specs().items() if n not in _AXES[:2]})

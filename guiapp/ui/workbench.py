@@ -71,6 +71,7 @@ class Workbench(QWidget):
             self.documents,
             self.exporter,
             self.appearance,
+            self.inspector,
         ).add_menus()
         shell.may_close = self._may_close
         shell.setCentralWidget(self)
@@ -121,7 +122,7 @@ class Workbench(QWidget):
         sidebar.columns_asked.connect(documents.edit_columns)
         sidebar.left.connect(self.stage.take_focus)
         self.transport.export_asked.connect(self.exporter.open_dialog)
-        problems = sidebar.refused, self.painter.refused, self.inspector.lane.failed
+        problems = sidebar.refused, self.painter.refused, self.inspector.failed
         for signal in *problems, documents.failed, self.exporter.failed:
             signal.connect(self.messages.report)
         for signal in documents.told, self.exporter.told:

@@ -136,7 +136,10 @@ def check_at_rest(app):
             if (control := form.controls.get(name)) and control.isVisible():
                 spec = (preparation.specs() | settings.specs())[name]
                 text = getattr(control, "currentText", None) or control.text
-                assert value == (control.isChecked() if spec.is_switch else spec.parse(text()))
+                if spec.is_switch:
+                    assert control.isChecked() == bool(value)
+                else:
+                    assert spec.parse(text()) == value
     try:
         trace = run(experiment)
     except ValueError:

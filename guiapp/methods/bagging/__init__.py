@@ -39,6 +39,7 @@ class BagSettings(MethodSettings):
         "Voting",
         "Soft averages the class probabilities; hard counts the predicted labels.",
         words=("soft", "hard"),
+        seldom=True,
     )
 
 

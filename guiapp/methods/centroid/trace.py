@@ -16,7 +16,16 @@ from guiapp.models.centroid import ClassState, OptimizedNearestCentroid
 from guiapp.models.distance import distances_from_each, nearest
 from guiapp.models.whitening import Whitening
 from guiapp.traces.scores import Hits, answers
-from guiapp.traces.trace import Columns, OnProgress, Progress, Recipe, Suspects, Trace, named
+from guiapp.traces.trace import (
+    Columns,
+    OnProgress,
+    Progress,
+    Reasons,
+    Recipe,
+    Suspects,
+    Trace,
+    named,
+)
 
 # Distances are binned as shares of the limit, so one bin ends exactly on it.
 BINS_TO_LIMIT = 20
@@ -156,6 +165,12 @@ class PruneTrace(Trace):
         )
         rows = _by_pass(passes)
         return Suspects(title, rows, "pass", passes[rows])
+
+    def reasons(self, index: int, step: int) -> Reasons:
+        split, code = self.split, int(self.split.y[index])
+        parts = self.boundary(step, code).shares(self.rows[index])
+        label = split.dataset.classes[code]
+        return Reasons(f"Its distance from the centroid of class {label:.40}:", parts)
 
     def story(self, index: int, report: OnProgress) -> Columns:
         point = self.rows[[index]].T

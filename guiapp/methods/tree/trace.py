@@ -18,7 +18,7 @@ from guiapp.models.recoding import Recoder
 from guiapp.models.tree_pruning import PruningPath, within_one_standard_error
 from guiapp.progress import Report
 from guiapp.traces.scores import Hits, answers, exported
-from guiapp.traces.trace import Columns, OnProgress, Progress, Recipe, Trace, known
+from guiapp.traces.trace import Columns, OnProgress, Progress, Reasons, Recipe, Trace, known
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +88,12 @@ class TreeTrace(Trace):
 
     def row_results(self, step: int) -> Columns:
         return {"prediction": self.labels(self.predictions(self.full_leaves(slice(None)), step))}
+
+    def reasons(self, index: int, step: int) -> Reasons:
+        explanation = self.path.explain(self.split.X[index], self.alpha(step))
+        (code,) = self.predictions(self.full_leaves(np.array([index])), step)
+        title = f"The share of its leaf that is class {self.split.dataset.classes[code]:.40}:"
+        return Reasons(title, explanation.contributions[:, code], explanation.base[code])
 
     def story(self, index: int, report: OnProgress) -> Columns:
         path, tree = self.path, self.path.tree
