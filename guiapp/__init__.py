@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from guiapp.models.boosting import TracedAdaBoost
     from guiapp.models.centroid import OptimizedNearestCentroid
     from guiapp.models.gradient import TracedGradientBoosting
+    from guiapp.result import run
 
 __version__ = "1.0.0"
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "TracedBagging",
     "TracedGradientBoosting",
     "load",
+    "run",
 ]
 
 # Imported on first use, so that the window and --help do not wait for scikit-learn.
@@ -25,6 +27,7 @@ _MODULES = {
     "TracedAdaBoost": "guiapp.models.boosting",
     "TracedBagging": "guiapp.models.bagging",
     "TracedGradientBoosting": "guiapp.models.gradient",
+    "run": "guiapp.result",
     "load": "guiapp.experiment.opening",
 }
 

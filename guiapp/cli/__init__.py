@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from guiapp.cli.arguments import COMMANDS, parse, with_formats
+from guiapp.cli.arguments import COMMANDS, parse
 from guiapp.data.examples import EXAMPLES
-from guiapp.errors import InputError, describe
-from guiapp.export.options import ExportOptions
+from guiapp.errors import InputError, check_display, describe
+from guiapp.export.options import ExportOptions, with_formats
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -52,14 +52,7 @@ def _run_command(command: str, values: dict[str, Any]) -> int:
 
 
 def _open_window(values: dict[str, Any]) -> int:
-    has_own_display = sys.platform in ("win32", "darwin")
-    if not (
-        has_own_display or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
-    ):
-        raise InputError(
-            f"there is no display to open the window on.\n\n{COMMANDS}\n\n"
-            "For example: guiapp prune noisy-blobs --out pruning.png"
-        )
+    check_display(f"\n\n{COMMANDS}\n\nFor example: guiapp prune noisy-blobs --out pruning.png")
     try:
         from guiapp.ui.app import run_window
     except ImportError as error:

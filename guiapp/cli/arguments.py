@@ -11,13 +11,12 @@ from guiapp import __version__
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.errors import InputError
-from guiapp.export.options import FORMATS, ExportOptions
-from guiapp.methods import METHODS
+from guiapp.export.options import FORMATS, SUFFIXES, ExportOptions, formats_of
+from guiapp.methods import METHODS, methods_on
 from guiapp.methods.record import Method
 from guiapp.setting import Settings, Spec
 
 _DATA = f"a table, a .guiapp file or an example: {', '.join(EXAMPLES)}"
-_SUFFIXES = ", ".join(dict.fromkeys(each.suffix for each in FORMATS.values()))
 COMMANDS = "Commands, which need no display (guiapp COMMAND --help tells more):\n" + "\n".join(
     f"  guiapp {name:<7} DATA   {method.about}" for name, method in METHODS.items()
 )
@@ -52,6 +51,8 @@ def _command_parser(method: Method) -> _Parser:
         argument_default=argparse.SUPPRESS,
     )
     _add_settings(parser.add_argument_group(method.title.lower()), method.settings)
+    for name in methods_on(method):
+        _add_settings(parser.add_argument_group(name), METHODS[name].settings, [name])
     output = parser.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="Print the results as one JSON object.")
     output.add_argument("--step", type=int, metavar="N", help="The step to describe and to draw.")
@@ -60,13 +61,13 @@ def _command_parser(method: Method) -> _Parser:
         action="append",
         type=Path,
         metavar="FILE",
-        help=f"Write this file; may be repeated. Its extension picks the format: {_SUFFIXES}.",
+        help=f"Write this file; may be repeated. Its extension picks the format: {SUFFIXES}.",
     )
     output.add_argument(
         "--as",
         dest="variants",
         action="append",
-        choices=[name for name, each in FORMATS.items() if len(_formats(each.suffix)) > 1],
+        choices=[name for name, each in FORMATS.items() if len(formats_of(each.suffix)) > 1],
         help="Write .png as numbered frames, .pdf as a page per step, or .csv as the table "
         "without outliers, the suspect rows or curves. Give one for each file of that kind.",
     )
@@ -117,25 +118,3 @@ def _size(text: str) -> dict[str, int]:
     if not (match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text)):
         raise argparse.ArgumentTypeError(f"must be like 1920x1080, not {text!r}")
     return {"width": int(match[1]), "height": int(match[2])}
-
-
-def _formats(suffix: str) -> list[str]:
-    return [name for name, each in FORMATS.items() if each.suffix == suffix]
-
-
-def with_formats(paths: list[Path], variants: list[str]) -> list[tuple[str, Path]]:
-    """The files of one extension take its `variants` in order, or else its usual format."""
-    suffixes = [path.suffix.lower() for path in paths]
-    waiting = {}
-    for suffix in dict.fromkeys([*suffixes, *(FORMATS[name].suffix for name in variants)]):
-        if not (known := _formats(suffix)):
-            what = suffix or "a file with no extension"
-            raise InputError(f"--out cannot write {what}; use {_SUFFIXES}.")
-        asked, count = [name for name in variants if name in known], suffixes.count(suffix)
-        if asked and len(asked) != count:
-            raise InputError(
-                f"Give one --as ({', '.join(known)}) for each --out that ends in {suffix}: "
-                f"{len(asked)} cannot go with {count}."
-            )
-        waiting[suffix] = iter(asked or known[:1] * count)
-    return [(next(waiting[suffix]), path) for suffix, path in zip(suffixes, paths, strict=True)]

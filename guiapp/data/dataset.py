@@ -1,5 +1,6 @@
 """Labelled rows, as every method sees them."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -41,6 +42,14 @@ class Dataset:
     groups: Ints | None = None  # (rows,); rows with one number are copies, and are never parted
     filled: bool = False  # whether any gap was kept, as NaN
     giveaways: tuple[str, ...] = ()  # the columns that alone give the class away
+
+    @property
+    def fingerprint(self) -> str:
+        """It differs if any value, class or row number does."""
+        digest = hashlib.sha256(repr(self.classes).encode())
+        for values in self.X, self.y, self.row_numbers:
+            digest.update(np.ascontiguousarray(values, "<f8").data)
+        return digest.hexdigest()[:16]
 
     @property
     def labels(self) -> NDArray[np.str_]:

@@ -1,7 +1,9 @@
 """An export's settings. Nothing heavy is imported here: --help reads it."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from guiapp.errors import InputError
 from guiapp.setting import Settings, setting
 
 _STEPS = (0, 1_000_000)
@@ -101,3 +103,28 @@ FORMATS = {
         Format("experiment", "Experiment with its data", ".guiapp", "It opens the same anywhere."),
     )
 }
+
+
+SUFFIXES = ", ".join(dict.fromkeys(each.suffix for each in FORMATS.values()))
+
+
+def formats_of(suffix: str) -> list[str]:
+    return [name for name, each in FORMATS.items() if each.suffix == suffix]
+
+
+def with_formats(paths: list[Path], variants: list[str]) -> list[tuple[str, Path]]:
+    """The files of one extension take its `variants` in order, or else its usual format."""
+    suffixes = [path.suffix.lower() for path in paths]
+    waiting = {}
+    for suffix in dict.fromkeys([*suffixes, *(FORMATS[name].suffix for name in variants)]):
+        if not (known := formats_of(suffix)):
+            what = suffix or "a file with no extension"
+            raise InputError(f"--out cannot write {what}; use {SUFFIXES}.")
+        asked, count = [name for name in variants if name in known], suffixes.count(suffix)
+        if asked and len(asked) != count:
+            raise InputError(
+                f"Give one --as ({', '.join(known)}) for each --out that ends in {suffix}: "
+                f"{len(asked)} cannot go with {count}."
+            )
+        waiting[suffix] = iter(asked or known[:1] * count)
+    return [(next(waiting[suffix]), path) for suffix, path in zip(suffixes, paths, strict=True)]

@@ -51,11 +51,13 @@ def script_text(job: Job, path: Path) -> str:
     if beside := data_file(job, path):
         lines += "from pathlib import Path", ""
     lines += _imports(code, script.IMPORTS)
-    lines += (
-        "",
-        f"data = {_loading(job, beside)}",
-        "X, y = data.X, data.y  # y indexes data.classes",
-    )
+    lines += "", f"data = {_loading(job, beside)}"
+    if isinstance(job.experiment.source.origin, Table):
+        lines += (
+            f'if data.fingerprint != "{job.trace.split.dataset.fingerprint}":',
+            '    raise SystemExit("The table has changed since this script was exported.")',
+        )
+    lines.append("X, y = data.X, data.y  # y indexes data.classes")
     return "\n".join([*lines, code])
 
 

@@ -40,7 +40,9 @@ class Method:
     can_paint: bool = True  # figure.py has `MAP_PLACES`
     resets_step: tuple[str, ...] = ()  # settings that choose a step themselves
     actions: tuple[Action, ...] = ()
-    model_setting: str | None = None  # the setting that names another method, which it works on
+    # If it works on any one model: the setting that holds that model's command. Its setting that
+    # is named like its own command is then a flag of every model's command, and leads here.
+    model_setting: str | None = None
 
     def part(self, name: str) -> Any:
         """One of its folder's modules."""

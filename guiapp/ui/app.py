@@ -27,11 +27,8 @@ def main() -> int:
 def run_window(values: dict[str, Any]) -> int:
     """`values` are the data and the settings that were given on the command line."""
     qInstallMessageHandler(_explain_no_display)
-    app = QApplication(["guiapp"])
+    app = make_application()
     qInstallMessageHandler(None)
-    app.setStyle("Fusion")
-    app.setDesktopFileName("guiapp")
-    app.setWindowIcon(QIcon(str(files("guiapp.resources") / "guiapp.svg")))
     shell = Shell()
     shell.setCentralWidget(QLabel("Starting guiapp…", alignment=Qt.AlignmentFlag.AlignCenter))
     shell.show_now()
@@ -55,6 +52,14 @@ def run_window(values: dict[str, Any]) -> int:
     shell.deleteLater()
     app.shutdown()
     return status
+
+
+def make_application() -> QApplication:
+    app = QApplication(["guiapp"])
+    app.setStyle("Fusion")
+    app.setDesktopFileName("guiapp")
+    app.setWindowIcon(QIcon(str(files("guiapp.resources") / "guiapp.svg")))
+    return app
 
 
 def _explain_no_display(kind: QtMsgType, _: object, message: str) -> None:

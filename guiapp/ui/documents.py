@@ -73,6 +73,10 @@ class Documents(QObject):
             }
             self._ask_instead = partial(self._import, path, **given)
 
+    def show(self, experiment: Experiment) -> None:
+        """One that comes from Python, and has no file of its own."""
+        self._adopt(experiment)
+
     def _read(self, work: Work, path: Path | None) -> None:
         self._ask_instead = None
         self.opening.begin("Opening")

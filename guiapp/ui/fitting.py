@@ -66,6 +66,10 @@ class Fitter(QObject):
     def picture_of(self, tab: str) -> Picture | None:
         return self._pictures.get(tab)
 
+    def adopt(self, experiment: Experiment, trace: Trace) -> None:
+        """A trace that was computed elsewhere, and need not be again."""
+        self._fits[experiment.record.tab] = Fit(experiment, trace, complete=True)
+
     def forget(self, tab: str) -> None:
         self._fits.pop(tab, None)
         self._pictures.pop(tab, None)

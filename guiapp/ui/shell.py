@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QByteArray, QEventLoop, QSettings, QSize
+from PySide6.QtCore import QByteArray, QEventLoop, QSettings, QSize, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
@@ -13,6 +13,8 @@ def remembered() -> QSettings:
 
 
 class Shell(QMainWindow):
+    closed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.may_close: Callable[[], bool] = lambda: True
@@ -36,3 +38,5 @@ class Shell(QMainWindow):
         event.setAccepted(self.may_close())
         if event.isAccepted() and not self.isFullScreen():
             remembered().setValue("geometry", self.saveGeometry())
+        if event.isAccepted():
+            self.closed.emit()

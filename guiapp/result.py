@@ -1,0 +1,208 @@
+"""`guiapp.run` and its result: a method without the window. The commands are built on this."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from guiapp.data.examples import EXAMPLES
+from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
+from guiapp.errors import InputError, check_display
+from guiapp.experiment import running
+from guiapp.experiment.opening import open_data
+from guiapp.experiment.state import Experiment
+from guiapp.experiment.writing import is_same_file
+from guiapp.export.options import FORMATS, ExportOptions, with_formats
+from guiapp.methods import METHODS, methods_on
+from guiapp.traces.trace import Trace
+
+if TYPE_CHECKING:
+    from guiapp.export.job import Job
+
+Data = str | PathLike[str] | pd.DataFrame
+# Given a label such as "Fitting", it shows the fraction done, or None if there is no telling.
+ProgressBar = Callable[[str], AbstractContextManager[Callable[[float | None], None]]]
+
+
+def _unseen(label: str) -> AbstractContextManager[Callable[[float | None], None]]:
+    return nullcontext(lambda _: None)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """Every step of one method on one table. `step` is the one that it shows unless told."""
+
+    experiment: Experiment
+    trace: Trace
+    step: int
+    input_file: Path | None = None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should know about how the table was read."""
+        return self.experiment.source.notes(self.trace.split.dataset)
+
+    def __repr__(self) -> str:
+        return self.experiment.record.wording(self.trace).summary(self.step, self.notes)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints, as plain dicts and lists. It covers the whole run."""
+        text = json.dumps(self.trace.to_json() | {"notes": self.notes}, allow_nan=False)
+        return dict(json.loads(text))
+
+    def rows(self, step: int | None = None) -> pd.DataFrame:
+        """Every row of the table, with its number, its split and its results."""
+        from guiapp.export.tables import all_rows
+
+        return all_rows(self.job(step))
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        format: str | None = None,
+        *,
+        step: int | None = None,
+        overwrite: bool = False,
+        **options: Any,
+    ) -> None:
+        """Any export. The extension picks the format, unless `format` does, as `--as` would.
+
+        `options` are the flags for exports, such as width=800, panel="accuracy" or speed=2.
+        """
+        if format is not None and format not in FORMATS:
+            raise InputError(f"There is no format {format!r}. There are: {', '.join(FORMATS)}.")
+        [(format, path)] = with_formats([Path(path)], [format] if format else [])
+        _refuse_unknown(options, FORMATS[format].options, f"The {format} format")
+        job = self.job(step, ExportOptions(**_plain(options)))
+        list(self.write(job, [(format, path)], overwrite))
+
+    def show(self) -> None:
+        """Opens the window on this result, and waits until it is closed.
+
+        Where the caller has a Qt application of its own, as after `%gui qt`, it returns at once.
+        """
+        check_display()
+        from guiapp.ui.showing import show
+
+        show(replace(self.experiment, step=self.step), self.trace)
+
+    def job(self, step: int | None = None, options: ExportOptions | None = None) -> "Job":
+        """What a figure or an export of one step is made from."""
+        # matplotlib is loaded only when there is something to draw or write.
+        from guiapp.export.job import Job
+
+        step = self.step if step is None else _checked_step(step, self.trace)
+        return Job(self.experiment, self.trace, step, options or ExportOptions())
+
+    def write(
+        self,
+        job: "Job",
+        files: Sequence[tuple[str, Path]],
+        overwrite: bool = False,
+        progress: ProgressBar = _unseen,
+    ) -> Iterator[str]:
+        """Checks every format and path, then writes each and says what was done."""
+        from guiapp.export.files import check_outputs, export, targets
+
+        check_outputs(job, files, overwrite)
+        for format, path in files:
+            # Some exports write more files than the one that the user named.
+            for other in set(targets(job, format, path)) - {path}:
+                if self.input_file and is_same_file(other, self.input_file):
+                    raise InputError(
+                        f"That would also write {other}, which is the input. Use another name."
+                    )
+        for format, path in files:
+            with progress(f"Writing {path.name}") as show:
+                message = export(replace(job, report=show), format, path, overwrite)
+            yield message
+
+
+def run(command: str, data: Data | None = None, **options: Any) -> Result:
+    """Runs a command, such as "boost", on an example, a file or a DataFrame.
+
+    `options` are its flags, such as target="species", rounds=50 or optimize=False. One that does
+    not apply raises a `ValueError`, as does bad data.
+    """
+    return compute(command, data, options)
+
+
+def compute(
+    command: str, data: Data | None, options: Mapping[str, Any], progress: ProgressBar = _unseen
+) -> Result:
+    if command not in METHODS:
+        raise InputError(f"There is no command {command!r}. There are: {', '.join(METHODS)}.")
+    method, values = METHODS[command], _plain(options)
+    groups = method.settings, method.view, Preparation, ColumnOptions, ReadOptions
+    names = [name for group in groups for name in group.specs()]
+    _refuse_unknown(values, [*names, *methods_on(method), "step"], command)
+    data = method.example if data is None else data
+    if not isinstance(data, str | PathLike | pd.DataFrame):
+        raise InputError(
+            f"The data must be an example's name, a path or a DataFrame, not {type(data).__name__}."
+        )
+    reading, columns, step = (
+        ReadOptions.take(values),
+        ColumnOptions.take(values),
+        values.pop("step", None),
+    )
+    with progress("Reading") as show:
+        opened = open_data(data, reading, columns, show)
+    experiment = _as_asked(opened, command, values)
+    with progress("Fitting") as show:
+        trace = running.run(experiment, lambda done: show(done.fraction))
+
+    if step is not None:
+        step = _checked_step(step, trace)
+    elif experiment.step is not None:
+        step = min(experiment.step, trace.last_step)
+    else:
+        step = trace.result_step
+    is_file = not isinstance(data, pd.DataFrame) and data not in EXAMPLES
+    return Result(experiment, trace, step, Path(str(data)).resolve() if is_file else None)
+
+
+def _as_asked(opened: Experiment, command: str, values: dict[str, Any]) -> Experiment:
+    if opened.method != command:
+        opened = opened.changed(method=command, picked=opened.source, step=None, zoom=None)
+    outer = {name: values.pop(name, None) for name in methods_on(opened.record)}
+    experiment = opened.asked(**values)
+    for name, value in outer.items():
+        if value is not None:
+            own = {name: value, str(METHODS[name].model_setting): command}
+            experiment = experiment.changed(method=name, picked=experiment.source).changed(**own)
+    if experiment.recipe != opened.recipe:
+        # A saved step belongs to the saved settings.
+        experiment = experiment.changed(step=None)
+    for name in filter(None, (experiment.map_view.x_axis, experiment.map_view.y_axis)):
+        # This refuses an axis that is no feature.
+        replace(experiment.source, only=(name,)).dataset(experiment.recipe.preparation)
+    return experiment
+
+
+def _checked_step(step: object, trace: Trace) -> int:
+    if not (isinstance(step, int | np.integer) and 0 <= int(step) <= trace.last_step):
+        raise InputError(f"The step must be from 0 to {trace.last_step} here, not {step!r}.")
+    return int(step)
+
+
+def _plain(options: Mapping[str, Any]) -> dict[str, Any]:
+    """NumPy's numbers and arrays, and pandas' column names, as Python's own."""
+    return {name: v.tolist() if hasattr(v, "tolist") else v for name, v in options.items()}
+
+
+def _refuse_unknown(options: Mapping[str, Any], known: Sequence[str], taker: str) -> None:
+    for name in options:
+        if name not in known:
+            close = get_close_matches(name, known, n=1)
+            hint = (
+                f"Did you mean {close[0]}?" if close else f"It takes {', '.join(known) or 'none'}."
+            )
+            raise InputError(f"{taker} has no option {name!r}. {hint}")
