@@ -16,7 +16,8 @@ from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.errors import InputError, check_display
 from guiapp.experiment import running
-from guiapp.experiment.opening import open_data
+from guiapp.experiment.opening import Data, open_data
+from guiapp.experiment.predicting import Predicted, predict_table, read_new_table
 from guiapp.experiment.state import Experiment
 from guiapp.experiment.writing import is_same_file
 from guiapp.export.options import FORMATS, ExportOptions, with_formats
@@ -26,7 +27,6 @@ from guiapp.traces.trace import Trace
 if TYPE_CHECKING:
     from guiapp.export.job import Job
 
-Data = str | PathLike[str] | pd.DataFrame
 # Given a label such as "Fitting", it shows the fraction done, or None if there is no telling.
 ProgressBar = Callable[[str], AbstractContextManager[Callable[[float | None], None]]]
 
@@ -43,6 +43,7 @@ class Result:
     trace: Trace
     step: int
     input_file: Path | None = None
+    predicted: Predicted | None = None  # the table that was given as `predict`
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -50,18 +51,39 @@ class Result:
         return self.experiment.source.notes(self.trace.split.dataset)
 
     def __repr__(self) -> str:
-        return self.experiment.record.wording(self.trace).summary(self.step, self.notes)
+        summary = self.experiment.record.wording(self.trace).summary(self.step, self.notes)
+        return f"{summary}\n{self.predicted.summary}" if self.predicted else summary
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints, as plain dicts and lists. It covers the whole run."""
-        text = json.dumps(self.trace.to_json() | {"notes": self.notes}, allow_nan=False)
-        return dict(json.loads(text))
+        document = self.trace.to_json() | {"notes": self.notes}
+        if self.predicted:
+            labels = self.predicted.results["prediction"].tolist()
+            document["predicted"] = {"labels": labels, "notes": self.predicted.notes}
+        return dict(json.loads(json.dumps(document, allow_nan=False)))
 
     def rows(self, step: int | None = None) -> pd.DataFrame:
         """Every row of the table, with its number, its split and its results."""
         from guiapp.export.tables import all_rows
 
         return all_rows(self.job(step))
+
+    def predict(self, data: Data | None = None) -> pd.DataFrame:
+        """A new table's rows, with `prediction` and a `probability_<class>` for each class.
+
+        By default it is the table that was given to `run`. `attrs["notes"]` counts its gaps and
+        unseen values.
+        """
+        from guiapp.export.tables import predicted_rows
+
+        predicted = self.predicted
+        if data is not None:
+            predicted = predict_table(self.trace, self.step, read_new_table(data))
+        rows = predicted_rows(replace(self.job(), predicted=predicted))
+        if isinstance(data, pd.DataFrame):
+            rows.index = data.index
+        rows.attrs["notes"] = predicted.notes if predicted else ()
+        return rows
 
     def save(
         self,
@@ -78,7 +100,9 @@ class Result:
         """
         if format is not None and format not in FORMATS:
             raise InputError(f"There is no format {format!r}. There are: {', '.join(FORMATS)}.")
-        [(format, path)] = with_formats([Path(path)], [format] if format else [])
+        [(format, path)] = with_formats(
+            [Path(path)], [format] if format else [], bool(self.predicted)
+        )
         _refuse_unknown(options, FORMATS[format].options, f"The {format} format")
         job = self.job(step, ExportOptions(**_plain(options)))
         list(self.write(job, [(format, path)], overwrite))
@@ -99,7 +123,9 @@ class Result:
         from guiapp.export.job import Job
 
         step = self.step if step is None else _checked_step(step, self.trace)
-        return Job(self.experiment, self.trace, step, options or ExportOptions())
+        return Job(
+            self.experiment, self.trace, step, options or ExportOptions(), predicted=self.predicted
+        )
 
     def write(
         self,
@@ -142,19 +168,21 @@ def compute(
     method, values = METHODS[command], _plain(options)
     groups = method.settings, method.view, Preparation, ColumnOptions, ReadOptions
     names = [name for group in groups for name in group.specs()]
+    if method.is_model:
+        names.append("predict")
     _refuse_unknown(values, [*names, *methods_on(method), "step"], command)
+    new_data, step = values.pop("predict", None), values.pop("step", None)
     data = method.example if data is None else data
     if not isinstance(data, str | PathLike | pd.DataFrame):
         raise InputError(
             f"The data must be an example's name, a path or a DataFrame, not {type(data).__name__}."
         )
-    reading, columns, step = (
-        ReadOptions.take(values),
-        ColumnOptions.take(values),
-        values.pop("step", None),
-    )
+    reading, columns = ReadOptions.take(values), ColumnOptions.take(values)
     with progress("Reading") as show:
         opened = open_data(data, reading, columns, show)
+        # Read before the fit, so that a slip is refused at once.
+        same = ReadOptions(encoding=reading.encoding, decimal=reading.decimal)
+        new_table = None if new_data is None else read_new_table(new_data, same, show)
     experiment = _as_asked(opened, command, values)
     with progress("Fitting") as show:
         trace = running.run(experiment, lambda done: show(done.fraction))
@@ -166,7 +194,9 @@ def compute(
     else:
         step = trace.result_step
     is_file = not isinstance(data, pd.DataFrame) and data not in EXAMPLES
-    return Result(experiment, trace, step, Path(str(data)).resolve() if is_file else None)
+    input_file = Path(str(data)).resolve() if is_file else None
+    predicted = predict_table(trace, step, new_table) if new_table else None
+    return Result(experiment, trace, step, input_file, predicted)
 
 
 def _as_asked(opened: Experiment, command: str, values: dict[str, Any]) -> Experiment:
@@ -195,7 +225,10 @@ def _checked_step(step: object, trace: Trace) -> int:
 
 def _plain(options: Mapping[str, Any]) -> dict[str, Any]:
     """NumPy's numbers and arrays, and pandas' column names, as Python's own."""
-    return {name: v.tolist() if hasattr(v, "tolist") else v for name, v in options.items()}
+    return {
+        name: v.tolist() if isinstance(v, np.generic | np.ndarray | pd.Index) else v
+        for name, v in options.items()
+    }
 
 
 def _refuse_unknown(options: Mapping[str, Any], known: Sequence[str], taker: str) -> None:

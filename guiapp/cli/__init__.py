@@ -43,7 +43,7 @@ def _run_command(command: str, values: dict[str, Any]) -> int:
     # Checked before the slow imports, so that a slip is refused at once.
     options = ExportOptions.take(values | values.pop("size", {}))
     values = {name: value for name, value in values.items() if name not in ExportOptions.specs()}
-    files = with_formats(values.pop("out", []), values.pop("variants", []))
+    files = with_formats(values.pop("out", []), values.pop("variants", []), "predict" in values)
 
     from guiapp.cli.commands import run_command
 

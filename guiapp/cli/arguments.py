@@ -51,6 +51,13 @@ def _command_parser(method: Method) -> _Parser:
         argument_default=argparse.SUPPRESS,
     )
     _add_settings(parser.add_argument_group(method.title.lower()), method.settings)
+    if method.is_model:
+        parser.add_argument(
+            "--predict",
+            type=Path,
+            metavar="TABLE",
+            help="Predict a new table, matching columns by name. --out FILE.csv writes it.",
+        )
     for name in methods_on(method):
         _add_settings(parser.add_argument_group(name), METHODS[name].settings, [name])
     output = parser.add_argument_group("output")
@@ -69,7 +76,8 @@ def _command_parser(method: Method) -> _Parser:
         action="append",
         choices=[name for name, each in FORMATS.items() if len(formats_of(each.suffix)) > 1],
         help="Write .png as numbered frames, .pdf as a page per step, or .csv as the table "
-        "without outliers, the suspect rows or curves. Give one for each file of that kind.",
+        "without outliers, the suspect rows, "
+        "predictions or curves. Give one for each file of that kind.",
     )
     output.add_argument(
         "--overwrite",

@@ -62,9 +62,13 @@ def new_rows(table: Table, dataset: Dataset, row_numbers: Ints | None = None) ->
 
 
 def unlabelled_rows(table: Table, dataset: Dataset) -> NewRows:
-    """The rows of the dataset's own table whose class is blank."""
-    target = _matching(table, [dataset.target])[dataset.target]
-    return new_rows(table, dataset, np.flatnonzero(target.gaps) + 1)
+    """The rows of the dataset's own table whose class is blank, except empty ones and remarks."""
+    columns = _matching(table, [dataset.target, *dataset.columns])
+    wanted = columns.pop(dataset.target).gaps
+    wanted = wanted & ~np.logical_and.reduce([column.gaps for column in columns.values()])
+    for column in (columns[each.column] for each in dataset.origins if each.value is None):
+        wanted &= column.gaps | (np.abs(column.numbers) <= LARGEST_VALUE)
+    return new_rows(table, dataset, np.flatnonzero(wanted) + 1)
 
 
 def _matching(table: Table, names: list[str]) -> dict[str, Column]:

@@ -65,6 +65,7 @@ def check_outputs(job: Job, outputs: Sequence[tuple[str, Path]], overwrite: bool
     for format, path in outputs:
         for target in targets(job, format, path):
             protect_input(job.experiment.source.file, target)
+            protect_input(job.predicted.table.path if job.predicted else None, target)
             name = str(real_path(target))
             if sys.platform in ("win32", "darwin"):
                 name = name.casefold()

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from guiapp.data.projection import Plane
 from guiapp.errors import InputError
+from guiapp.experiment.predicting import Predicted
 from guiapp.experiment.state import Experiment
 from guiapp.export.options import ExportOptions
 from guiapp.figures.maps import Cloud
@@ -30,6 +31,7 @@ class Job:
     step: int
     options: ExportOptions = field(default_factory=ExportOptions)
     report: Report = lambda _: None
+    predicted: Predicted | None = None  # a new table, for the format that writes it
 
     @cached_property
     def look(self) -> Look:

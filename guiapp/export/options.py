@@ -98,6 +98,7 @@ FORMATS = {
             "Without the suspect rows. Training and test rows are judged alike.",
         ),
         Format("suspects", "Suspect rows, as CSV", ".csv", "The inspector's list, in full."),
+        Format("predictions", "Predictions as CSV", ".csv", "A new table, with its predictions."),
         Format("curves", "Curves as CSV", ".csv", "A line for each step."),
         Format("script", "Python script", ".py", "It prints the numbers on screen."),
         Format("experiment", "Experiment with its data", ".guiapp", "It opens the same anywhere."),
@@ -112,7 +113,9 @@ def formats_of(suffix: str) -> list[str]:
     return [name for name, each in FORMATS.items() if each.suffix == suffix]
 
 
-def with_formats(paths: list[Path], variants: list[str]) -> list[tuple[str, Path]]:
+def with_formats(
+    paths: list[Path], variants: list[str], predicting: bool = False
+) -> list[tuple[str, Path]]:
     """The files of one extension take its `variants` in order, or else its usual format."""
     suffixes = [path.suffix.lower() for path in paths]
     waiting = {}
@@ -126,5 +129,6 @@ def with_formats(paths: list[Path], variants: list[str]) -> list[tuple[str, Path
                 f"Give one --as ({', '.join(known)}) for each --out that ends in {suffix}: "
                 f"{len(asked)} cannot go with {count}."
             )
-        waiting[suffix] = iter(asked or known[:1] * count)
+        usual = "predictions" if predicting and suffix == ".csv" else known[0]
+        waiting[suffix] = iter(asked or [usual] * count)
     return [(next(waiting[suffix]), path) for suffix, path in zip(suffixes, paths, strict=True)]

@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from guiapp.data.encoding import unlabelled_rows
+from guiapp.data.tables.table import Table
 from guiapp.errors import InputError
 from guiapp.experiment.writing import replacing
 from guiapp.export.csv_text import csv_chunks
@@ -27,7 +29,21 @@ def all_rows(job: Job) -> pd.DataFrame:
         {"split": parts, **job.trace.row_results(job.step)}, split.row_numbers - 1
     )
     results = results.reindex(original.index).fillna({"split": "dropped"})
+    table = job.experiment.source.origin
+    if job.experiment.record.is_model and isinstance(table, Table) and len(split.dataset.dropped):
+        blank = unlabelled_rows(table, split.dataset)
+        if len(blank.X):
+            codes = job.trace.predict(blank.X, job.step).codes
+            labels = np.array(split.dataset.classes, object)[codes]
+            results.loc[pd.Index(blank.row_numbers - 1), "prediction"] = labels
     return _numbered(original, results)
+
+
+def predicted_rows(job: Job) -> pd.DataFrame:
+    if not job.predicted:
+        raise InputError("There is no new table to predict. Name one (--predict).")
+    original = job.predicted.table.frame
+    return pd.concat([original, _renamed(job.predicted.results, original)], axis=1)
 
 
 def suspect_rows(job: Job) -> pd.DataFrame:
@@ -41,13 +57,17 @@ def suspect_rows(job: Job) -> pd.DataFrame:
 
 def _numbered(original: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
     """Each row's number, its own cells and then its results."""
+    numbers = pd.DataFrame({"row": original.index + 1}, original.index)
+    return pd.concat([_renamed(numbers, original), original, _renamed(results, original)], axis=1)
+
+
+def _renamed(results: pd.DataFrame, original: pd.DataFrame) -> pd.DataFrame:
+    """With names that the table's own columns do not have."""
 
     def unused(name: str) -> str:
         return unused(f"{name}_") if name in original.columns else name
 
-    results.insert(0, "row", original.index + 1)
-    results = results.rename(columns=unused)
-    return pd.concat([results.iloc[:, :1], original, results.iloc[:, 1:]], axis=1)
+    return results.rename(columns=unused)
 
 
 def cleaned_rows(job: Job) -> pd.DataFrame:
@@ -60,14 +80,22 @@ def curves(job: Job) -> pd.DataFrame:
     return pd.DataFrame(job.trace.curve_table())
 
 
-TABLES = {"rows": all_rows, "cleaned": cleaned_rows, "suspects": suspect_rows, "curves": curves}
+TABLES = {
+    "rows": all_rows,
+    "cleaned": cleaned_rows,
+    "suspects": suspect_rows,
+    "curves": curves,
+    "predictions": predicted_rows,
+}
 
 
 def table_text(name: str, job: Job, most: int | None = None) -> Iterator[str]:
     """One of `TABLES` as CSV, or only its first rows."""
-    recipe = job.experiment.recipe
+    recipe, frame = job.experiment.recipe, TABLES[name](job).iloc[:most]
+    if name == "predictions" and job.predicted:
+        return csv_chunks(job, frame, job.predicted.table)
     table = None if name == "curves" else recipe.source.table(recipe.preparation)
-    return csv_chunks(job, TABLES[name](job).iloc[:most], table)
+    return csv_chunks(job, frame, table)
 
 
 def write_table(name: str, job: Job, path: Path) -> str | None:
@@ -76,6 +104,6 @@ def write_table(name: str, job: Job, path: Path) -> str | None:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         file.writelines(text)
     trace = job.trace
-    if name in ("suspects", "curves") or trace.outliers is None:
+    if name not in ("rows", "cleaned") or trace.outliers is None:
         return None
     return f"Wrote {path}. Outliers, with all rows judged alike: {trace.outliers.sum():,}."

@@ -13,7 +13,6 @@ from guiapp.traces.trace import Columns, Trace
 from guiapp.words import capital, class_name, in_prose
 
 Traced = TypeVar("Traced", bound=Trace)
-NOTHING_VARIES = "No feature varies in the training rows, so nothing tells the classes apart."
 
 
 class Advice(NamedTuple):
@@ -46,8 +45,6 @@ class Wording(ABC, Generic[Traced]):
         split, missed = self.trace.split, never_predicted(self.trace.confusion(step))
         if not len(missed):
             return None
-        if not split.spread.any():
-            return NOTHING_VARIES
         names = class_names(split, missed)
         return f"The model never predicts {names} on the {split.scored_name} rows."
 

@@ -149,7 +149,7 @@ class TracedAdaBoost(TreeEnsemble):
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """As `AdaBoostClassifier` gives it: (rows, classes), or (rows,) with two classes."""
-        decisions = self._decisions(self._final_tally(X).votes)
+        decisions = self._decisions(self.final_tally(X).votes)
         return decisions[1] - decisions[0] if len(decisions) == 2 else decisions.T
 
     def probabilities(self, scores: Floats) -> Floats:

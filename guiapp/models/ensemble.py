@@ -151,18 +151,18 @@ class TreeEnsemble(SteppedClassifier):
             tally.add_member(self.tree_votes(member), recoded)
             yield tally
 
-    def _final_tally(self, X: ArrayLike) -> Tally:
+    def final_tally(self, X: ArrayLike) -> Tally:
         *_, tally = self._tallies(X)
         return tally
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The label with the largest score, for each row of X."""
-        winners = self._final_tally(X).winners()
+        winners = self.final_tally(X).winners()
         return self.classes_[winners]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Each class's probability, (rows, classes)."""
-        return self.probabilities(self._final_tally(X).votes).T
+        return self.probabilities(self.final_tally(X).votes).T
 
     def staged_predict(self, X: ArrayLike) -> Iterator[NDArray[Any]]:
         """The labels predicted by the first member, the first two, and so on."""

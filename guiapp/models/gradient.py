@@ -175,7 +175,7 @@ class TracedGradientBoosting(TreeEnsemble):
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """The scores, (rows, classes); with two classes, the second's log odds, (rows,)."""
-        scores = self._final_tally(X).votes
+        scores = self.final_tally(X).votes
         return scores[1] if len(scores) == 2 else scores.T
 
 

@@ -15,7 +15,7 @@ from guiapp.models.tree import Tree
 from guiapp.traces.members import TOO_BIG, member_name
 from guiapp.traces.scores import Hits, answers, baseline_confusion, exported
 from guiapp.traces.stages import Stage, favoured, stages
-from guiapp.traces.trace import Columns, Reasons, Trace, known
+from guiapp.traces.trace import Columns, Predictions, Reasons, Trace, known
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +73,10 @@ class EnsembleTrace(Trace):
     def curve_table(self) -> Columns:
         curves = {name: self.curves[name] for name in exported(list(self.curves))}
         return {self.step_name: np.arange(1, self.last_step + 1), **curves}
+
+    def predict(self, X: Floats, step: int) -> Predictions:
+        tally = self.model.final_tally(self.split.filled(X.copy()))
+        return Predictions(tally.winners(), self.model.probabilities(tally.votes).T)
 
     def row_results(self, step: int) -> Columns:
         return {"prediction": self.labels(self.model.predict(self.split.X))}

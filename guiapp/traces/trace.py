@@ -14,6 +14,7 @@ from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.data.options import Preparation
 from guiapp.data.source import Source
 from guiapp.data.split import Split
+from guiapp.errors import InputError
 from guiapp.traces.scores import Hits, baseline_score
 
 Columns = dict[str, ArrayLike]
@@ -47,6 +48,11 @@ class Suspects:
     indices: Ints = field(default_factory=lambda: np.empty(0, np.intp))
     measure: str = ""
     values: Floats | Ints = field(default_factory=lambda: np.empty(0))
+
+
+class Predictions(NamedTuple):
+    codes: Ints
+    probabilities: Floats  # (rows, classes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +105,10 @@ class Trace(ABC):
     @abstractmethod
     def curve_table(self) -> Columns:
         """One value per step."""
+
+    def predict(self, X: Floats, step: int) -> Predictions:
+        """For new rows, which may have gaps, by the model that `row_results` uses."""
+        raise InputError("Only a single model can predict new rows. Choose one.")
 
     def row_results(self, step: int) -> Columns:
         """One value for each row of the split."""

@@ -60,6 +60,7 @@ class ExportDialog(QDialog):
 
         fits = {
             "experiment": False,  # that is Save
+            "predictions": bool(job.predicted),
             "cleaned": job.trace.outliers is not None,
             "suspects": bool(job.trace.suspects(job.step).measure),
         }

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from guiapp import run
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, ReadOptions
 from guiapp.data.source import Source
@@ -99,3 +100,13 @@ def test_two_features_give_the_same_forest_on_either_axis(tmp_path, capsys):
 def test_it_uses_scikit_learn_where_that_agrees(method, data, name, tmp_path):
     export(job(method, data, rounds=5), "script", path := tmp_path / "script.py")
     assert name in path.read_text(encoding="utf-8")
+
+
+def test_the_script_notices_a_changed_table(tmp_path):
+    text = '"a,b",a,b,kind\n' + "".join(f"{n}.5,{n % 7},{n % 5},{'xy'[n % 2]}\n" for n in range(30))
+    (table := tmp_path / "table.csv").write_text(text)
+    run("prune", table, features=["a,b"]).save(path := tmp_path / "script.py")
+    assert runpy.run_path(str(path))["data"].features == ("a,b",)
+    table.write_text(text.replace("7.5", "7.6"))
+    with pytest.raises(SystemExit, match="table has changed"):
+        runpy.run_path(str(path))

@@ -7,9 +7,7 @@ import numpy as np
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.data.split import Split
-from guiapp.errors import InputError
 from guiapp.methods.adaboost import BoostSettings
-from guiapp.methods.wording import NOTHING_VARIES
 from guiapp.models.boosting import TracedAdaBoost
 from guiapp.traces.members import max_depth
 from guiapp.traces.rounds import EnsembleTrace, Recorder
@@ -63,8 +61,6 @@ def estimator(settings: BoostSettings, split: Split) -> TracedAdaBoost:
 
 
 def run(recipe: Recipe[BoostSettings], split: Split, report: OnProgress) -> BoostTrace:
-    if not (split.X[split.train] != split.X[0]).any():
-        raise InputError(NOTHING_VARIES)
     model = estimator(recipe.settings, split)
     recorder = Recorder(split, model)
     sample = split.sample.train

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -13,12 +14,13 @@ from guiapp.data.split import Split
 from guiapp.methods.centroid import PruneSettings
 from guiapp.models.boundary import Boundary
 from guiapp.models.centroid import ClassState, OptimizedNearestCentroid
-from guiapp.models.distance import distances_from_each, nearest
+from guiapp.models.distance import distances_from_each, nearest, root_of_squares
 from guiapp.models.whitening import Whitening
 from guiapp.traces.scores import Hits, answers
 from guiapp.traces.trace import (
     Columns,
     OnProgress,
+    Predictions,
     Progress,
     Reasons,
     Recipe,
@@ -142,6 +144,24 @@ class PruneTrace(Trace):
             columns[f"kept_{label}"] = self.kept[:, code]
             columns[f"limit_{label}"] = [step.states[code].boundary.limit for step in self.steps]
         return columns | {f"{self.split.scored_name}_balanced": self._hits.balanced}
+
+    def predict(self, X: Floats, step: int) -> Predictions:
+        """The probabilities are those of round normal classes, as wide as the kept rows."""
+        points = (X if self.settings.whiten else self.split.filled(X.copy())).T
+        centroids, kept = self.centroids[-1], np.flatnonzero(self.removed_in == 0)
+        own = [
+            self.distances(centroids[[code]], self.rows[kept[self.split.y[kept] == code]].T)
+            for code in range(len(centroids))
+        ]
+        spread = root_of_squares(np.hstack(own).T, len(kept) * len(points))[0]
+        distances = self.distances(centroids, points)
+        least = distances.min(axis=0)
+        # With no spread, or far away, the nearest is certain.
+        with np.errstate(all="ignore"):
+            excess = (distances - least) / spread * ((distances + least) / spread)
+        probabilities = softmax(np.where(distances == least, 0, -excess / 2), axis=0)
+        codes = nearest(centroids, points, self.settings.metric, self.whitening)
+        return Predictions(codes, probabilities.T)
 
     def row_results(self, step: int) -> Columns:
         predictions = nearest(self.centroids[-1], self.rows.T, self.settings.metric, self.whitening)

@@ -151,8 +151,6 @@ def _would_empty(trace: PruneTrace) -> str | None:
 def _why_nothing_goes(trace: PruneTrace) -> str:
     if emptied := _would_empty(trace):
         return f"{emptied} Try a higher sigma."
-    if not trace.split.spread.any():
-        return "Nothing is removed."
     settings, states = trace.settings, trace.steps[0].states
     is_ellipse = settings.rule == "ellipse"
     needed = np.array(

@@ -2,7 +2,7 @@
 
 from guiapp.data.wording import counted
 from guiapp.methods.compare.trace import CompareTrace, Contender
-from guiapp.methods.wording import NOTHING_VARIES, Wording, class_names
+from guiapp.methods.wording import Wording, class_names
 from guiapp.traces.scores import never_predicted
 from guiapp.words import (
     in_prose,
@@ -38,8 +38,6 @@ class CompareWording(Wording[CompareTrace]):
         trace, missed = self.trace, never_predicted(self.trace.confusion(step))
         if not len(missed):
             return None
-        if not trace.split.spread.any():
-            return NOTHING_VARIES
         return f"Even the best never predicts {class_names(trace.split, missed)}."
 
     def recall_heading(self, step: int) -> str:

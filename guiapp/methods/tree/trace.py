@@ -18,7 +18,16 @@ from guiapp.models.recoding import Recoder
 from guiapp.models.tree_pruning import PruningPath, within_one_standard_error
 from guiapp.progress import Report
 from guiapp.traces.scores import Hits, answers, exported
-from guiapp.traces.trace import Columns, OnProgress, Progress, Reasons, Recipe, Trace, known
+from guiapp.traces.trace import (
+    Columns,
+    OnProgress,
+    Predictions,
+    Progress,
+    Reasons,
+    Recipe,
+    Trace,
+    known,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +94,12 @@ class TreeTrace(Trace):
     def curve_table(self) -> Columns:
         curves = {name: self.curves[name] for name in exported(list(self.curves))}
         return {"step": np.arange(self.last_step + 1), "alpha": self.path.alphas, **curves}
+
+    def predict(self, X: Floats, step: int) -> Predictions:
+        path = self.path
+        leaves = path.tree.leaves_of(path.recoder.transform(self.split.filled(X.copy())))
+        nodes = path.prune_leaves(leaves, self.alpha(step))
+        return Predictions(path.tree.predictions[nodes], path.tree.shares[nodes])
 
     def row_results(self, step: int) -> Columns:
         return {"prediction": self.labels(self.predictions(self.full_leaves(slice(None)), step))}
