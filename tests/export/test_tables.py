@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -6,10 +7,11 @@ import pytest
 
 from guiapp import OptimizedNearestCentroid, load
 from guiapp.data.options import ColumnOptions, ReadOptions
+from guiapp.data.tables.table import Role
 from guiapp.errors import InputError
 from guiapp.experiment.opening import open_data
 from guiapp.export.files import export
-from tests.helpers import job
+from tests.helpers import job, table_source
 
 
 def source_of(path, text):
@@ -107,3 +109,33 @@ def test_the_input_table_is_never_overwritten(tmp_path):
     with pytest.raises(InputError, match="input table"):
         export(chosen, "cleaned", tmp_path / "below" / ".." / "in.csv")
     assert (tmp_path / "in.csv").read_text() == text
+
+
+UNUSED = ["1.50", "NA", "1e3", "00501", "+", "-", "2.0", "#DIV/0!"]
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_cells_go_out_as_they_came_in(tmp_path, is_saved):
+    rows = [
+        [f"{n}.10", "NA" if n == 3 else f"{n}.0", cell, "+-"[n % 2]]
+        for n, cell in enumerate(UNUSED)
+    ]
+    text = "x,numbers,unused,kind\n" + "".join(",".join(row) + "\n" for row in rows)
+    source = source_of(tmp_path / "in.csv", text)
+    (tmp_path / "in.csv").write_text("changed since")
+    if is_saved:
+        export(job("prune", source), "experiment", tmp_path / "saved.guiapp")
+        source = open_data(tmp_path / "saved.guiapp", ReadOptions(), ColumnOptions()).source
+    assert (
+        written(job("prune", source, test_size=0.0), "cleaned", tmp_path / "o.csv")[0][1:] == rows
+    )
+
+
+def test_no_locale_can_split_a_formula_off_a_cell(tmp_path):
+    cells = ["a;=1+1", "b\t=2", "c|d", "\uff1d1+1", "\uff0b2+A1", "\uff0d2+A1", "\uff20SUM(A1)"]
+    source = table_source(x=np.arange(7.0), note=cells, kind=list("abababa"))
+    source = replace(source, roles=(Role.FEATURE, Role.IGNORED, Role.CLASS))
+    export(job("prune", source, test_size=0.0), "cleaned", tmp_path / "out.csv")
+    lines = (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1:]
+    expected = [f'"{cell}"' for cell in cells[:3]] + [f"'{cell}" for cell in cells[3:]]
+    assert [line.split(",")[1] for line in lines] == expected

@@ -69,6 +69,8 @@ def build_dataset(
         *_repeats_note(groups),
         *_class_notes(classes, y, target),
     ]
+    for column in (each for each in features if not each.is_numeric):
+        notes += _lookalike_notes(column.values, column, f"values of {quoted(column.name)}")
     return replace(dataset, notes=tuple(notes), groups=groups, giveaways=giveaways(dataset))
 
 
@@ -202,8 +204,8 @@ def _filled_note(gappy: list[Column], used: Bools) -> list[str]:
 def _repeats_note(groups: Ints | None) -> list[str]:
     if groups is None:
         return []
-    copies = counted(len(groups) - int(groups.max()) - 1, "row repeats", "rows repeat")
-    return [f"{copies} another. Copies stay on one side of every split (--no-group-repeats)."]
+    copies = counted(len(groups) - int(groups.max()) - 1, "repeated row")
+    return [f"Found {copies}; copies stay on one side of every split (--no-group-repeats)."]
 
 
 def _class_notes(classes: tuple[str, ...], y: Ints, target: Column) -> list[str]:
@@ -212,10 +214,12 @@ def _class_notes(classes: tuple[str, ...], y: Ints, target: Column) -> list[str]
         notes.append("The class “NA” counts as a gap. To keep it, spell it out in the table.")
     if single := [classes[index] for index in np.flatnonzero(np.bincount(y) == 1)]:
         notes.append(f"Only one row, which stays in training, has the class {listed(single)}.")
+    return notes + _lookalike_notes(classes, target, "classes")
+
+
+def _lookalike_notes(values: Sequence[str], column: Column, what: str) -> list[str]:
     spellings: dict[str | float, list[str]] = defaultdict(list)
-    for name in classes:
-        spellings[number(name, target.decimal) or folded(name).rstrip(".")].append(name)
-    for alike in spellings.values():
-        if len(alike) > 1:
-            notes.append(f"{listed(alike)} look alike, but count as different classes.")
-    return notes
+    for value in values:
+        spellings[number(value, column.decimal) or folded(value).rstrip(".")].append(value)
+    alike = (each for each in spellings.values() if len(each) > 1)
+    return [f"{listed(each)} look alike, but count as different {what}." for each in alike]

@@ -1,5 +1,6 @@
 """What one column holds: measurements, categories or free text."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -27,7 +28,7 @@ class Column:
         cells = self.cells
         if cells.dtype.kind == "f":
             cells = np.where(np.isinf(cells), np.nan, cells)
-        codes, distinct = pd.factorize(cells, size_hint=GLANCE)
+        codes, distinct = pd.factorize(cells, size_hint=GLANCE if self._repeats else None)
         if self.is_declared or not self.is_text:
             return codes, distinct
         real = np.array([not is_missing(each) for each in distinct], bool)
@@ -51,9 +52,12 @@ class Column:
         return len(self._distinct[1])
 
     @cached_property
+    def _repeats(self) -> bool:
+        return len(pd.unique(self.cells[:GLANCE])) <= GLANCE // 10
+
+    @property
     def has_few_values(self) -> bool:
-        glimpsed = len(pd.unique(self.cells[:GLANCE]))
-        return glimpsed <= GLANCE // 10 and self.distinct <= MAX_CLASSES
+        return self._repeats and self.distinct <= MAX_CLASSES
 
     @cached_property
     def gaps(self) -> Bools:
@@ -116,3 +120,10 @@ class Column:
         if not (self.is_text and self.is_numeric):
             return False
         return any(len(value) > 2 and is_code(value) for value in self.values) and self.is_whole
+
+    @cached_property
+    def holds_units(self) -> bool:
+        """Whether it holds measurements such as "210 mm", which are no categories."""
+        if self.is_declared or self.is_numeric or self.distinct < 10:
+            return False
+        return all(re.fullmatch(r"-?[\d.,]+ ?[^\d\s]+", value) for value in self.values[:GLANCE])

@@ -14,17 +14,22 @@ from guiapp.data.options import MAX_CLASSES
 from guiapp.data.tables import cells
 from guiapp.data.tables.separator import character_of, even_rows, joined_rows
 
+GLIMPSE = 200  # rows, which mostly show already that a column has many values
+SHORT = 8  # bytes; cells that are shorter are quickest to compare as integers
+
 
 @dataclass(frozen=True, eq=False)
 class Words:
-    """Cells as text, with each spelling held once."""
+    """Cells as text. Where they repeat, each spelling is held once."""
 
     codes: Ints
     distinct: list[str]
 
     @classmethod
-    def of(cls, column: Any) -> Self:
-        codes, distinct = pd.factorize(column, size_hint=100)
+    def of(cls, column: NDArray[Any]) -> Self:
+        if len(pd.unique(column[:GLIMPSE])) == GLIMPSE:
+            return cls(np.arange(len(column)), column.tolist())
+        codes, distinct = pd.factorize(column, size_hint=GLIMPSE, use_na_sentinel=False)
         return cls(codes, distinct.tolist())
 
     def __len__(self) -> int:
@@ -51,7 +56,8 @@ class Parser:
 
     def __init__(self, separator: str, width: int, decimal: str | None = None) -> None:
         self.separator, self.width, self.decimal = separator, width, decimal
-        self._repeating: set[int] = set()  # in the last block; knowing them saves a second reading
+        # How to read the columns whose words repeated in the last block. It only saves time.
+        self._types: dict[int, str] = {}
 
     def parse(self, text: str, line: int = 1) -> tuple[str, Block]:
         """The text made regular, which `words` takes, and its columns. It starts at `line`."""
@@ -75,9 +81,9 @@ class Parser:
         return {i: Words.of(frame[i].to_numpy()[1:]) for i in positions}
 
     def _parse(self, text: str) -> Block:
-        repeating = self._repeating
-        gaps = {i: [] if i in repeating else cells.NO_NUMBER for i in range(self.width)}
-        frame = self._read(text, dtype=dict.fromkeys(repeating, object), na_values=gaps)
+        types = self._types
+        gaps = {i: [] if i in types else cells.NO_NUMBER for i in range(self.width)}
+        frame = self._read(text, dtype=types, na_values=gaps)
         block = {i: _piece(np.asarray(frame[i])) for i in range(self.width)}
         numbers = {i: piece for i, piece in block.items() if isinstance(piece, np.ndarray)}
         whole = [i for i, piece in numbers.items() if is_whole(piece)]
@@ -89,10 +95,14 @@ class Parser:
             *self._codes(text, whole),
         ]
         spelled = self.words(text, sorted(set(doubtful))) if doubtful else {}
-        pieces: Block = [spelled.get(i, piece) for i, piece in block.items()]  # type: ignore[misc]
-        worded = {i: piece.tidied() for i, piece in enumerate(pieces) if isinstance(piece, Words)}
-        self._repeating = {i for i, each in worded.items() if 2 * len(each.distinct) < len(each)}
-        return [worded.get(i, piece) for i, piece in enumerate(pieces)]
+        kept = {i: piece for i, piece in block.items() if piece is not None} | spelled
+        pieces = [kept[i] for i in range(self.width)]
+        self._types = {
+            i: f"S{SHORT}" if all(len(cell.encode()) < SHORT for cell in each.distinct) else "O"
+            for i, each in enumerate(pieces)
+            if isinstance(each, Words) and 2 * len(each.distinct) < len(each)
+        }
+        return [piece.tidied() if isinstance(piece, Words) else piece for piece in pieces]
 
     def _codes(self, text: str, whole: list[int]) -> list[int]:
         """Which of these columns of whole numbers have a cell such as 007 or +1."""
@@ -133,18 +143,24 @@ def _piece(column: NDArray[Any]) -> Piece | None:
     """Without the row of zeros. None if pandas has not kept all that the cells said."""
     if column.dtype.kind in "if":
         return column[1:]
+    if column.dtype.kind == "S":
+        codes, packed = pd.factorize(column[1:].view(f"u{SHORT}"), size_hint=GLIMPSE)
+        distinct = packed.view(column.dtype).tolist()
+        if any(len(cell) == SHORT for cell in distinct):
+            return None
+        return Words(codes, [cell.decode() for cell in distinct])
     words = Words.of(column[1:])
-    return words if column[0] == "0" and words.codes.min(initial=0) >= 0 else None
+    return words if set(map(type, words.distinct)) <= {str} else None
 
 
 def is_whole(numbers: NDArray[Any]) -> bool:
-    parts = numbers[:100], numbers
+    parts = numbers[:GLIMPSE], numbers
     return numbers.dtype.kind == "i" or not any((np.floor(x) < x).any() for x in parts)
 
 
 def _has_few_values(numbers: NDArray[Any]) -> bool:
     # Gaps and infinities are three more values.
-    return all(len(pd.unique(part)) <= MAX_CLASSES + 3 for part in (numbers[:200], numbers))
+    return all(len(pd.unique(part)) <= MAX_CLASSES + 3 for part in (numbers[:GLIMPSE], numbers))
 
 
 def is_rounded(numbers: NDArray[Any]) -> bool:

@@ -92,6 +92,8 @@ def why_not_a_feature(table: Table, position: int) -> str | None:
         return "exported result"
     if 10 * column.filled < len(column.cells):
         return "nearly empty" if column.filled else "empty"
+    if column.holds_units:
+        return "numbers with units"
     if not column.is_numeric:
         if _is_category(column, repeats=0 if column.is_declared else column.filled / 2):
             return None

@@ -1,5 +1,7 @@
 """However a table is saved, it reads as the clean file does."""
 
+import csv
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -182,3 +184,42 @@ def test_any_bytes_give_a_table_or_one_clear_line(content, options, tmp_path, an
         message = str(error)
     assert message.endswith(".")
     assert "\n" not in message
+
+
+SPELLED = (
+    "zip,size,count,when,class\n"
+    + "".join(f"{90210 + row},{row}.50,{row % 3},May {row % 2},1.1\n" for row in range(80))
+    + '00501,0.000000000000000002,NA,"June, late",1.10\n' * 2
+    + "90210, 7.0 ,.,a very long word,1.10\n"
+)
+
+
+@pytest.mark.usefixtures("any_length")
+class TestAtAnyLength:
+    def test_the_same_rows_mean_the_same(self):
+        table = read_pasted(SPELLED)
+        dataset = build_dataset(table, choose_roles(table))
+        assert dataset.classes == ("1.1", "1.10")
+        assert set(dataset.columns) == {"size", "count", "when"}
+        assert dataset.X[80, 0] == 2e-18
+        assert table.frame["when"][82] == "a very long word"
+
+    def test_cells_come_back_as_they_were_spelled(self):
+        table = read_pasted("Title\n" + SPELLED + ",,,,\nTotal,1,2,,\nMean,1,2,,\n")
+        expected = list(csv.reader(SPELLED.splitlines()[1:], skipinitialspace=True))
+        assert pd.concat(table.written()).to_numpy().tolist() == expected
+        picked = pd.concat(table.written(np.array([82, 3, 80])))
+        assert picked.to_numpy().tolist() == [expected[82], expected[3], expected[80]]
+
+    def test_a_late_word_leaves_earlier_numbers_as_spelled(self):
+        rows = "".join(f"{row}.50,a\n" for row in range(200))
+        assert read_pasted(f"x,class\n{rows}lots,b\n").frame["x"][199] == "199.50"
+
+    def test_stray_quotes_do_not_swallow_rows(self):
+        rows = "1.5\tok\tp\n" * 60
+        with pytest.raises(InputError, match=r"Line 62, .*double quote"):
+            read_pasted(f'a\tnote\tclass\n{rows}2.5\t"\tp\n1.5\tok\tp\n5.5\t"\tq\n{rows}')
+
+    def test_a_doubled_tab_is_one(self):
+        rows = "1.5\t2.5\t1\n" * 60
+        assert read_pasted(f"{rows}6.5\t\t3.5\t2\n{rows}").frame.iloc[60].tolist() == [6.5, 3.5, 2]
