@@ -7,6 +7,10 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+import pandas as pd
+
+from guiapp.data.tables.reading import read_table
+from guiapp.errors import InputError
 from guiapp.experiment.writing import real_path, stamp_of
 from guiapp.export.csv_text import csv_chunks
 from guiapp.export.job import Job
@@ -42,20 +46,32 @@ def _is_remembered(path: Path) -> bool:
 
 def _looks_exported(job: Job, format: str, path: Path) -> bool:
     """Such as a table that this very command wrote on another machine."""
-    with suppress(OSError, UnicodeError, csv.Error), path.open("rb") as file:
+    with suppress(OSError, UnicodeError, csv.Error, InputError), path.open("rb") as file:
         if file.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
             return False
         original = job.experiment.source.frame(job.experiment.recipe.preparation)
-        chunks = csv_chunks(job, original)
         if format == "cleaned":
-            # Some of the data's rows, but not all, and nothing else.
-            lines = {line for chunk in chunks for line in chunk.encode().splitlines()}
-            return set(file.read().splitlines()) < lines
+            return _is_cleaned_copy(read_table(path).frame, original, job.experiment.source.file)
         # Only columns that it would get again, and one of results among them.
         found = _columns(file.readline().decode())
         coming = _columns(next(csv_chunks(job, TABLES[format](job).head(0))))
-        return found <= coming and not found <= _columns(next(chunks))
+        return found <= coming and not found <= _columns(next(csv_chunks(job, original.head(0))))
     return False
+
+
+def _is_cleaned_copy(found: pd.DataFrame, original: pd.DataFrame, file: Path | None) -> bool:
+    """It holds nothing but rows of the data, and is not the only file with all of them."""
+    if list(found.columns) != list(original.columns):
+        return False
+    if len(found) >= len(original) and not (file and file.exists()):
+        return False
+    return bool(_row_hashes(found).isin(_row_hashes(original)).all())
+
+
+def _row_hashes(frame: pd.DataFrame) -> pd.Series:
+    """By value, so that 19 and 19.0 are alike."""
+    texts = frame.astype("str").apply(lambda column: column.str.removesuffix(".0"))
+    return pd.util.hash_pandas_object(texts, index=False)
 
 
 def _columns(text: str) -> set[str]:

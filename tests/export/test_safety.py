@@ -85,6 +85,12 @@ def test_a_command_runs_again_where_no_note_can_be_kept(format, table, monkeypat
         assert guiapp(f"prune t.csv --test-size 0 --sigma {sigma} --out out.csv --as {format}") == 0
 
 
+def test_a_cleaned_table_is_known_by_its_values_whatever_their_spelling(table):
+    out = Path("out.csv")
+    out.write_bytes(table.read_bytes().replace(b",a", b".0,a").replace(b",b", b".00,b"))
+    assert guiapp("prune t.csv --out out.csv --as cleaned") == 0
+
+
 @pytest.mark.parametrize(
     "outputs",
     [
