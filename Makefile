@@ -21,7 +21,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed-dev libraries
+bench: .venv/installed-bench libraries
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 pictures: .venv/installed libraries
@@ -43,3 +43,7 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	@touch $@ .venv/installed
+
+.venv/installed-bench: pyproject.toml .venv/installed-dev
+	$(BIN)/pip install --quiet --editable '.[bench]'
+	@touch $@

@@ -11,7 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.models.ensemble import MAX_SEED, ClassWeight, TreeEnsemble, TreeVotes, hard_votes
-from guiapp.models.growing import SPLITTERS, make_grower, seeded
+from guiapp.models.growing import make_grower, seeded
+from guiapp.models.native import SPLITTERS
 from guiapp.models.parallel import in_parallel
 from guiapp.models.tree import Tree
 
@@ -33,7 +34,8 @@ class TracedBagging(TreeEnsemble):
     voting : "soft" averages the leaves' class shares; "hard" counts predicted labels.
     class_weight : "balanced", or a weight for each label. It multiplies `sample_weight`, and rows
         are drawn in proportion to the product.
-    random_state : seeds the draws and the trees, just as in `RandomForestClassifier`.
+    random_state : seeds the draws and the trees, as in `RandomForestClassifier`. Above 20,000
+        rows, the features that splits draw and the ties between splits may differ.
     n_jobs : threads, as joblib counts them. The result does not depend on it.
 
     Attributes
@@ -75,13 +77,18 @@ class TracedBagging(TreeEnsemble):
         self._require("voting", self.voting in ("soft", "hard"), "soft or hard")
         self._require("ccp_alpha", self.ccp_alpha >= 0, "at least 0")
         self._row_count = len(codes)
-        self._chances = None if weights is None else weights / weights.sum()
+        self._running_shares = None if weights is None else (weights / weights.sum()).cumsum()
         self._training: tuple[Floats, Ints] | None = recoded, codes
         self._seeds = check_random_state(self.random_state).randint(
             MAX_SEED, size=self.n_estimators
         )
         grow = make_grower(
-            recoded, codes, self.max_depth, self._feature_count(), self.ccp_alpha, self.splitter
+            recoded,
+            codes,
+            self.max_depth,
+            self._feature_count(),
+            self.ccp_alpha,
+            self.splitter,
         )
 
         def fit_member(seed: int) -> Tree:
@@ -105,8 +112,12 @@ class TracedBagging(TreeEnsemble):
         return max(1, int(chosen * features / most))
 
     def _draw(self, seed: int) -> Ints:
-        rows = self._row_count
-        return np.bincount(seeded(seed).choice(rows, rows, p=self._chances), minlength=rows)
+        rows, random = self._row_count, seeded(seed)
+        if self._running_shares is None:
+            return np.bincount(random.randint(0, rows, rows), minlength=rows)
+        # The rows that `random.choice` would draw, which are found far sooner in order.
+        points = np.sort(random.random_sample(rows)) * self._running_shares[-1]
+        return np.bincount(self._running_shares.searchsorted(points, "right"), minlength=rows)
 
     def sample_counts(self, m: int) -> Ints:
         """How often each training row was drawn for member `m` (from 0); 0 is out of bag."""

@@ -163,6 +163,7 @@ class TracedAdaBoost(TreeEnsemble):
 
 def _floored(weights: Floats, before: Floats) -> Floats:
     """Keeps weights from vanishing, in place. A row that had none `before` stays out."""
-    if weights.min() < _LEAST_WEIGHT:
+    # On short arrays, argmin takes a fraction of the time of min.
+    if weights[weights.argmin()] < _LEAST_WEIGHT:
         weights[(weights < _LEAST_WEIGHT) & (before > 0)] = _LEAST_WEIGHT
     return weights

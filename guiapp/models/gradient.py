@@ -43,7 +43,8 @@ class TracedGradientBoosting(TreeEnsemble):
     learning_rate : multiplies each leaf's value.
     subsample : the share of the rows that each round draws, without replacement.
     class_weight : "balanced", or a weight for each label. It multiplies `sample_weight`.
-    random_state : seeds the draws and breaks ties, just as in `GradientBoostingClassifier`.
+    random_state : seeds the draws and breaks ties, as in `GradientBoostingClassifier`. Above
+        20,000 rows, ties may fall otherwise.
 
     Attributes
     ----------
@@ -86,10 +87,10 @@ class TracedGradientBoosting(TreeEnsemble):
         self._random_states: list[Any] = []
         all_weights = np.ones(len(codes)) if given is None else given
         self.start_scores_ = _prior_scores(codes, all_weights)
-        grow = make_regression_grower(recoded, self.max_depth)
         random = check_random_state(self.random_state)
         tally = self.start_tally(len(codes))
         fitted_codes = [1] if len(self.classes_) == 2 else range(len(self.classes_))
+        grow = make_regression_grower(recoded, self.max_depth)
 
         for _ in range(self.n_estimators):
             drawn, weights = None, all_weights

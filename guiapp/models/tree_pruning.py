@@ -6,7 +6,7 @@ import numpy as np
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.models.explanation import Explanation, explain_path
-from guiapp.models.growing import TreeGrower
+from guiapp.models.growing import full_tree
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree import LEAF, Tree
 
@@ -20,7 +20,7 @@ class PruningPath:
 
     def __init__(self, X: Floats, codes: Ints, seed: int, weights: Floats | None = None) -> None:
         self.recoder = Recoder().fit(X)
-        self.tree = tree = TreeGrower(self.recoder.transform(X), codes).grow(weights, seed)
+        self.tree = tree = full_tree(self.recoder.transform(X), codes, weights, seed)
         self.leaf_from, weakest = _weakest_links(tree)
         self.alphas: Floats = np.unique(np.clip([0, *weakest], 0, None))
         self.leaf_until = np.full(len(tree.left), np.inf)
