@@ -23,6 +23,11 @@ class MethodSettings(Settings):
         """Settings, its own or the preparation's, that have no effect in this mode."""
         return ()
 
+    @property
+    def takes_gaps(self) -> bool:
+        """Whether its estimator is given NaN for a gap, and not the training median."""
+        return False
+
     def resolve(self, source: "Source", preparation: Preparation) -> Self:
         """With those that were left open filled in, as suits the data."""
         return self

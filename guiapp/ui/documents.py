@@ -18,6 +18,7 @@ from guiapp.experiment.opening import is_table, open_data
 from guiapp.experiment.saved import SUFFIX, open_saved, save
 from guiapp.experiment.state import Experiment
 from guiapp.experiment.writing import Stamp, protect_input, stamp_of
+from guiapp.progress import Report
 from guiapp.ui import file_dialogs
 from guiapp.ui.importing.dialog import ImportDialog
 from guiapp.ui.jobs import Lane, Work
@@ -56,7 +57,7 @@ class Documents(QObject):
             return
         path = None if data in EXAMPLES else Path(data)
 
-        def read(report: Callable[[float], None]) -> Experiment:
+        def read(report: Report) -> Experiment:
             experiment = open_data(data, reading, columns, report).asked(**values)
             if isinstance(table := experiment.source.origin, Table) and table.guessed:
                 raise InputError(table.notes[0])  # which brings up the dialog
@@ -194,7 +195,7 @@ class Documents(QObject):
         if not (path := path or file_dialogs.choose_to_write(self._window, "Save", name, SUFFIX)):
             return
 
-        def write(report: Callable[[float], None]) -> tuple[Path, Stamp | None, Experiment]:
+        def write(report: Report) -> tuple[Path, Stamp | None, Experiment]:
             protect_input(experiment.source.file, path)
             save(experiment, path, report)
             return path, stamp_of(path), experiment

@@ -15,6 +15,7 @@ from guiapp.export.images import render
 from guiapp.export.job import Job
 from guiapp.export.options import Format
 from guiapp.export.own_tables import is_users_table
+from guiapp.progress import Report
 from guiapp.ui import file_dialogs
 from guiapp.ui.export_dialog import ExportDialog, as_image, remembered_options
 from guiapp.ui.jobs import Lane
@@ -67,7 +68,7 @@ class Exporter(QObject):
         if not self._may_write(job, format, path):
             return
 
-        def write(report: Callable[[float], None]) -> str:
+        def write(report: Report) -> str:
             return export(replace(job, report=report), format.name, path, overwrite=True)
 
         self._after_writing, self._has_written = None, False

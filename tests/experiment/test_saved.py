@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from guiapp.data.examples import EXAMPLES
 from guiapp.data.projection import Limits
 from guiapp.data.source import Source
 from guiapp.data.tables.table import Role, Table
@@ -108,3 +109,10 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(saved, "MAX_UNPACKED", 100)
     with pytest.raises(InputError, match="unpacks to more"):
         open_saved(VERSION_1)
+
+
+def test_a_version_1_file_keeps_plain_accuracy_and_no_whitening():
+    opened = open_saved(Path(__file__).with_name("version-1.guiapp")).changed(method="prune")
+    assert (opened.preparation.score, opened.recipe.settings.whiten) == ("accuracy", False)
+    other = opened.changed(standardize=False).with_source(Source(EXAMPLES["wine"]))
+    assert (other.preparation.score, other.recipe.settings.whiten) == ("auto", True)

@@ -7,12 +7,13 @@ from typing import TextIO
 
 from guiapp.data.options import MAX_COLUMNS, MAX_ROWS, ReadOptions
 from guiapp.data.tables import cells
-from guiapp.data.tables.grid import Grid, Report
+from guiapp.data.tables.grid import Grid
 from guiapp.data.tables.layout import find_layout
 from guiapp.data.tables.limits import check_rows
 from guiapp.data.tables.separator import character_of, find_separator, split_rows
 from guiapp.data.tables.table import Table
 from guiapp.errors import InputError
+from guiapp.progress import Report
 
 # Lengths are in characters. The head shows the layout.
 HEAD = 20_000

@@ -23,8 +23,7 @@ from guiapp.data.tables.spelling import Spelling
 from guiapp.data.tables.table import Kind, Role, Table
 from guiapp.data.wording import listed, quoted
 from guiapp.errors import InputError
-
-Report = Callable[[float], None]
+from guiapp.progress import Report
 
 BLOCK_CELLS = 200_000
 THREADS = min(os.cpu_count() or 1, 8)

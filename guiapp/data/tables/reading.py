@@ -11,7 +11,6 @@ import chardet
 
 from guiapp.data.options import ReadOptions
 from guiapp.data.tables.delimited import read_delimited
-from guiapp.data.tables.grid import Report
 from guiapp.data.tables.limits import check_bytes
 from guiapp.data.tables.separator import checked_separator
 from guiapp.data.tables.table import AUTOMATIC, Table
@@ -19,6 +18,7 @@ from guiapp.data.tables.weka import is_arff, read_arff
 from guiapp.data.tables.workbook import SIGNATURES, read_workbook
 from guiapp.data.wording import quoted
 from guiapp.errors import InputError
+from guiapp.progress import Report
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".tab", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")
 LEGACY = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254")

@@ -10,13 +10,14 @@ import arff
 
 from guiapp.data.options import ReadOptions
 from guiapp.data.tables.cells import tidy
-from guiapp.data.tables.grid import Grid, Report
+from guiapp.data.tables.grid import Grid
 from guiapp.data.tables.layout import Layout
 from guiapp.data.tables.limits import check_bytes, check_columns
 from guiapp.data.tables.names import is_class_name
 from guiapp.data.tables.table import Kind, Role, Table
 from guiapp.data.wording import quoted
 from guiapp.errors import InputError
+from guiapp.progress import Report
 
 _START = re.compile(r"(?:\s|%.*\n)*+@relation\s", re.IGNORECASE)
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""

@@ -20,13 +20,14 @@ from python_calamine import (
 
 from guiapp.data.options import ReadOptions
 from guiapp.data.tables.cells import evident_decimal, number_text, refuse_two_readings, tidy
-from guiapp.data.tables.grid import Grid, Report
+from guiapp.data.tables.grid import Grid
 from guiapp.data.tables.layout import TOP_ROWS, find_layout
 from guiapp.data.tables.limits import check_bytes, check_columns
 from guiapp.data.tables.names import find_name
 from guiapp.data.tables.table import Table
 from guiapp.data.wording import listed, quoted
 from guiapp.errors import InputError
+from guiapp.progress import Report
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 

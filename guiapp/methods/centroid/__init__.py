@@ -34,6 +34,10 @@ class PruneSettings(WhiteningSettings):
     optimize: bool = setting(True, "Prune outliers", "Off gives the plain classifier.")
 
     @property
+    def takes_gaps(self) -> bool:
+        return bool(self.whiten)  # so that a filled gap makes no outlier
+
+    @property
     def hidden(self) -> tuple[str, ...]:
         return ("balance",)  # each class has one centroid, however many rows it has
 

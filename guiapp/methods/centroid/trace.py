@@ -147,7 +147,7 @@ class PruneTrace(Trace):
 
     def predict(self, X: Floats, step: int) -> Predictions:
         """The probabilities are those of round normal classes, as wide as the kept rows."""
-        points = (X if self.settings.whiten else self.split.filled(X.copy())).T
+        points = (X if self.settings.takes_gaps else self.split.filled(X.copy())).T
         centroids, kept = self.centroids[-1], np.flatnonzero(self.removed_in == 0)
         own = [
             self.distances(centroids[[code]], self.rows[kept[self.split.y[kept] == code]].T)
@@ -208,8 +208,7 @@ def estimator(settings: PruneSettings, split: Split) -> Any:
 
 
 def rows_for(settings: PruneSettings, split: Split) -> Floats:
-    """Whitening takes gaps as they are, so that a filled one makes no outlier."""
-    return split.X_with_gaps if settings.whiten else split.X
+    return split.X_with_gaps if settings.takes_gaps else split.X
 
 
 def _is_scaled(settings: PruneSettings, split: Split) -> bool:

@@ -51,6 +51,10 @@ class Contender:
         std: Floats = np.std([fit.train for fit in self.fits], axis=0)
         return std
 
+    def place(self, size: int) -> int:
+        """Where its curves hold this ensemble size. A single model has one value for all."""
+        return max(min(size, len(self.mean)) - 1, 0)
+
     @property
     def failed(self) -> bool:
         """Boosting has no result if its first member is no better than chance in any fold."""
@@ -109,15 +113,19 @@ class CompareTrace(Trace):
         return float(np.mean(self.baseline_scores))
 
     def leader(self, step: int) -> Contender:
-        """The best ensemble of this size; at step 0, the best single model."""
-        fitted = [each for each in self.ensembles.values() if not each.failed]
-        field = fitted if step else list(self.baselines.values())
-        return max(field, key=lambda each: each.mean[max(step - 1, 0)])
+        """The best of the single models and the ensembles of this size."""
+        fitted = [each for each in self.ensembles.values() if step and not each.failed]
+        return max(
+            [*self.baselines.values(), *fitted], key=lambda each: each.mean[each.place(step)]
+        )
 
     def confusion(self, step: int) -> Ints:
-        """The leader's, summed over the folds, or in the first repeat."""
-        fits = self.leader(step).fits[: 1 if self.is_holdout else None]
-        confusion: Ints = np.sum([fit.confusions[max(step - 1, 0)] for fit in fits], axis=0)
+        return self.confusion_of(self.leader(step), step)
+
+    def confusion_of(self, contender: Contender, step: int) -> Ints:
+        """Summed over the folds, or in the first repeat."""
+        fits = contender.fits[:1] if self.is_holdout else contender.fits
+        confusion: Ints = np.sum([fit.confusions[contender.place(step)] for fit in fits], axis=0)
         return confusion
 
     def _curves_of(self, contender: Contender) -> dict[str, Floats]:

@@ -5,9 +5,17 @@ from guiapp.methods.compare.trace import CompareTrace, Contender
 from guiapp.methods.wording import Wording, class_names
 from guiapp.traces.scores import never_predicted
 from guiapp.words import (
+    capital,
     in_prose,
     sentences,
 )
+
+_NAMES = {
+    "boost": "boosting",
+    "bag": "bagging",
+    "forest": "the forest",
+    "bag_pruned": "bagged pruned trees",
+}
 
 
 class CompareWording(Wording[CompareTrace]):
@@ -20,9 +28,8 @@ class CompareWording(Wording[CompareTrace]):
         )
         if step == 0:
             return f"Before any ensemble, {trace.split.score_name} on {scoring(trace)}. {alone}."
-        words = {"boost": "boosting", "bag": "bagging", "forest": "the forest"}
         scores = [
-            f"{words.get(key, 'bagged pruned trees')} {each.mean[step - 1]:.3f}"
+            f"{_NAMES[key]} {each.mean[step - 1]:.3f}"
             for key, each in trace.ensembles.items()
             if not each.failed
         ]
@@ -35,10 +42,17 @@ class CompareWording(Wording[CompareTrace]):
         )
 
     def missed_classes(self, step: int) -> str | None:
-        trace, missed = self.trace, never_predicted(self.trace.confusion(step))
-        if not len(missed):
+        trace, missed = self.trace, {}
+        for key, each in trace.ensembles.items():
+            if not each.failed and len(codes := never_predicted(trace.confusion_of(each, step))):
+                missed[_NAMES[key]] = codes.tolist()
+        if not missed:
             return None
-        return f"Even the best never predicts {class_names(trace.split, missed)}."
+        first = next(iter(missed.values()))
+        alike = all(codes == first for codes in missed.values())
+        classes = class_names(trace.split, first) if alike else "some classes"
+        verb = "predicts" if len(missed) == 1 else "predict"
+        return f"{capital(in_prose(list(missed), 4))} never {verb} {classes}."
 
     def recall_heading(self, step: int) -> str:
         return f"Recall of the best ({self.trace.leader(step).name})"

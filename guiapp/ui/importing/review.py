@@ -9,13 +9,13 @@ import numpy as np
 from guiapp.data.dataset import Ints
 from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.data.source import Source, check_variation
-from guiapp.data.tables.grid import Report
 from guiapp.data.tables.reading import read_pasted, read_table
 from guiapp.data.tables.roles import class_candidates, propose_roles, why_not_a_feature
 from guiapp.data.tables.table import Role, Table
 from guiapp.data.tables.workbook import sheets_of
 from guiapp.data.wording import counted, listed
 from guiapp.errors import InputError
+from guiapp.progress import Report
 
 Origin = Path | str | Table
 Roles = tuple[Role, ...]
