@@ -1,6 +1,6 @@
 """Three unlike classifiers. Each scores every row, (rows, classes), without training on it.
 
-The scores are on about the scale of log probabilities. X comes from `standardized`.
+The scores are on about the scale of log probabilities. X is `standardized` and `filled`.
 """
 
 import numpy as np
@@ -12,7 +12,7 @@ from sklearn.utils import gen_batches
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.models.checking.rows import FOLDS, Rows
-from guiapp.models.checking.shapes import fit_shapes
+from guiapp.models.checking.shapes import ClassShapes, fit_shapes, in_batches
 from guiapp.models.parallel import in_parallel
 from guiapp.progress import Report
 
@@ -24,7 +24,7 @@ _PARALLEL_CELLS = 20_000
 
 
 def standardized(rows: Rows, report: Report) -> Floats:
-    """The unskewed table, (rows, features), with typos drawn in and gaps at the mean."""
+    """The unskewed table, (rows, features), with typos drawn in."""
     X = np.zeros(rows.values.shape[::-1])
     for feature, column in enumerate(rows.unskewed):
         report(feature / len(rows.unskewed))
@@ -40,17 +40,29 @@ def standardized(rows: Rows, report: Report) -> Floats:
         if not rows.categories[feature]:
             # The floor keeps a rare value of a nearly constant feature from ruling distances.
             values /= max(values.std(), 1 / 6)
-        X[known, feature] = values
+        X[known, feature], X[~known, feature] = values, np.nan
     return X
 
 
-def discriminant_scores(X: Floats, rows: Rows, report: Report) -> Floats:
+def filled(X: Floats, rows: Rows, report: Report) -> Floats:
+    """With each gap as the rest of its row predicts, whatever its class."""
+    gappy = np.flatnonzero(np.isnan(X).any(axis=1))
+    if not len(gappy):
+        return X
+    X, one_class = X.copy(), np.zeros(len(X), np.intp)
+    sample = rows.sample(np.ones(len(X), bool))
+    shapes = [fit_shapes(X[sample].T, one_class[sample], 1)]
+    for shape, batch in in_batches(shapes, one_class[gappy], report):
+        some = X[gappy[batch]]
+        X[gappy[batch]] = np.where(np.isnan(some), shape.expected(some.T, one_class[batch]).T, some)
+    return X
+
+
+def discriminant_scores(X: Floats, rows: Rows, shapes: list[ClassShapes], report: Report) -> Floats:
     """A linear discriminant's log probabilities, with the most extreme ones drawn in."""
     scores = np.empty((len(X), rows.classes))
-    for fold, (train, held_out) in enumerate(rows.splits()):
-        report(fold / FOLDS)
-        shapes = fit_shapes(X[train].T, rows.codes[train], rows.classes)
-        scores[held_out] = log_softmax(shapes.closeness(X[held_out].T), axis=0).T
+    for shape, batch in in_batches(shapes, rows.folds, report):
+        scores[batch] = log_softmax(shape.closeness(X[batch].T), axis=0).T
     return 3 * np.arcsinh(scores / 3)
 
 

@@ -9,11 +9,10 @@ from guiapp.models.checking.rows import unskew
 
 # A wrong value is a right one with its decimal point moved by so many places, or else anything.
 _SLIPS = np.array([1, -1, 2, -2, 3, -3])
-_SLIP_SHARES = np.array([0.3, 0.3, 0.04, 0.04, 0.03, 0.03])
-_ANYTHING_SHARE = 1 - _SLIP_SHARES.sum()
+_FAULT_SHARES = np.array([0.2, 0.2, 0.03, 0.03, 0.02, 0.02, 0.5])  # each slip, then anything
 # A right value is near what is expected, loosely so, or merely like the rest of its column.
-_USUAL_MIX, _USUAL_MIX_ROWS = np.array([0.9, 0.05, 0.05]), 6
-_LOOSELY = 3
+_USUAL_MIX, _USUAL_MIX_ROWS = np.array([0.9, 0.085, 0.015]), 6
+_LOOSELY, _ANYWHERE = 2, 5  # in scales, and in spreads
 _MOST_DIGITS = 7
 
 
@@ -27,7 +26,7 @@ class Column:
     most: float
     open_to_doubt: Bools  # (rows,): neither a gap nor a value that many rows have
     places: Ints  # (rows,): each value's row of `digit_odds`
-    digit_odds: Floats  # (places, slips): how much better a slip explains where the digits end
+    digit_odds: Floats  # (places, faults): how much better a fault explains where the digits end
     mix: Floats
 
     def evidence(self, rows: Ints, expected: Floats, scales: Floats) -> Floats:
@@ -58,20 +57,21 @@ class Column:
 
     def _densities(self, values: Floats, expected: Floats, scales: Floats) -> Floats:
         unskewed = unskew(values, self.knee)
-        near, loose = (_bell(unskewed - expected, each) for each in (scales, _LOOSELY * scales))
-        return np.array([near, loose, _bell(unskewed - self.centre, self.spread)])
+        near = np.exp(-_squares(unskewed - expected, scales) / 2) / (np.sqrt(2 * np.pi) * scales)
+        loose = _heavy_tailed(unskewed - expected, _LOOSELY * scales)
+        return np.array([near, loose, _heavy_tailed(unskewed - self.centre, self.spread)])
 
     def _if_wrong(self, rows: Ints, expected: Floats, scales: Floats) -> Floats:
         values, factors = self.values[rows].clip(-1e300, 1e300), 10.0 ** _SLIPS[:, None]
         meant = values / factors
         stretch = np.hypot(values, self.knee) / np.hypot(meant, self.knee) / factors
         slipped = np.tensordot(self.mix, self._densities(meant, expected, scales), 1) * stretch
-        slipped *= self.digit_odds[self.places[rows]].T * (values != 0)
-        width = 5 * self.spread
-        anything = 1 / (
-            np.pi * width * (1 + _squares(unskew(values, self.knee) - self.centre, width))
-        )
-        density: Floats = _SLIP_SHARES @ slipped + _ANYTHING_SHARE * anything
+        slipped *= values != 0
+        width = _ANYWHERE * self.spread
+        squares = _squares(unskew(values, self.knee) - self.centre, width)
+        anything = 1 / (np.pi * width * (1 + squares))
+        faults = np.vstack([slipped, anything]) * self.digit_odds[self.places[rows]].T
+        density: Floats = _FAULT_SHARES @ faults
         return density
 
 
@@ -119,7 +119,7 @@ def _digit_odds(distinct: Floats, counts: Ints) -> tuple[Ints, Floats]:
     is_short = ~np.isnan(last) & (distinct != 0)
     places = np.zeros(len(distinct), np.intp)
     if counts[is_short].sum() <= 0.9 * counts[distinct != 0].sum():
-        return places, np.ones((1, len(_SLIPS)))
+        return places, np.ones((1, len(_FAULT_SHARES)))
 
     margin = _SLIPS.max() + 1
     places[is_short] = last[is_short] - last[is_short].min() + margin
@@ -129,12 +129,15 @@ def _digit_odds(distinct: Floats, counts: Ints) -> tuple[Ints, Floats]:
     for place in range(1, len(seen)):
         by_chance[place] = max(seen[place - 1], by_chance[place - 1]) / 10
     meant = np.maximum(seen, by_chance).take(np.arange(len(seen))[:, None] - _SLIPS, mode="clip")
-    odds = (meant + 0.5) / (np.maximum(seen - 1, by_chance) + 0.5)[:, None]
+    if_slipped = (meant + 0.5) / (np.maximum(seen - 1, by_chance) + 0.5)[:, None]
+    # Of other wrong values, one in ten is taken to have more decimals than its column.
+    if_anything = np.maximum(0.1 * seen.sum() / (seen.cumsum() + 0.5), 1)
+    odds = np.column_stack([if_slipped, if_anything])
     odds[0] = 1
     return places, odds
 
 
-def _bell(offsets: Floats, scales: Floats | float) -> Floats:
+def _heavy_tailed(offsets: Floats, scales: Floats | float) -> Floats:
     """Student's t density with 7 degrees of freedom, whose whole power is quick."""
     squared = (1 + _squares(offsets, scales) / 7) ** 2
     density: Floats = 0.38499 / (squared**2 * scales)

@@ -9,12 +9,16 @@ from scipy.special import expit, softmax
 from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.models.checking import classifiers
 from guiapp.models.checking.rows import Rows
+from guiapp.models.checking.shapes import fit_fold_shapes, in_batches
 from guiapp.progress import Report, part
 
 # What is believed of the share of wrong labels before the table is seen, and for how many rows.
 _USUAL_RATE, _USUAL_RATE_ROWS, _MOST_RATE = 0.03, 30, 0.3
 # Likewise each classifier's weight, and how firmly it and the classes' biases are held.
 _USUAL_WEIGHT, _WEIGHT_PENALTY, _BIAS_PENALTY = 0.7, 2, 0.25
+# How many times better a row must fit the suggested class than the given one. Where the models
+# do not know the given class, the row must also be more like the suggested class than most rows.
+_LEAST_LEAD, _LEAST_LEAD_IF_UNKNOWN, _LEAST_LIFT_IF_UNKNOWN = 2, 20, 1.25
 _LEAST_CHANCE = 0.2
 _TINY = 1e-300
 
@@ -29,13 +33,15 @@ class LabelOdds:
 def judge_labels(
     rows: Rows, judged: Bools, random: np.random.Generator, report: Report
 ) -> LabelOdds:
-    X, codes = classifiers.standardized(rows, part(report, 0, 0.05)), rows.codes
+    codes, with_gaps = rows.codes, classifiers.standardized(rows, part(report, 0, 0.03))
+    X = classifiers.filled(with_gaps, rows, part(report, 0.03, 0.06))
+    shapes = fit_fold_shapes(X.T, codes, rows, part(report, 0.06, 0.14))
     scores = np.empty((3, len(X), rows.classes))
-    scores[0] = classifiers.discriminant_scores(X, rows, part(report, 0.05, 0.15))
-    scores[1] = classifiers.kernel_scores(X, rows, part(report, 0.15, 0.4))
-    scores[2] = classifiers.forest_scores(X, rows, random, part(report, 0.4, 0.95))
+    scores[0] = classifiers.discriminant_scores(X, rows, shapes, part(report, 0.14, 0.16))
+    scores[1] = classifiers.kernel_scores(X, rows, part(report, 0.16, 0.4))
+    scores[2] = classifiers.forest_scores(X, rows, random, part(report, 0.4, 0.9))
     sample = rows.sample(judged)
-    blend, rate = _fit_blend_and_rate(scores[:, sample], codes[sample], part(report, 0.95, 1))
+    blend, rate = _fit_blend_and_rate(scores[:, sample], codes[sample], part(report, 0.9, 0.98))
     probabilities = _blended(scores, blend)
 
     others = probabilities.copy()
@@ -43,6 +49,13 @@ def judge_labels(
     suggested = others.argmax(axis=1)
     log_odds = _log_odds(probabilities, codes, rate)
     log_odds[~(judged & _features_object(probabilities, codes, suggested))] = -np.inf
+
+    # What was filled in is no evidence, so the known values must speak against the label too.
+    gappy = np.flatnonzero(np.isfinite(log_odds) & np.isnan(with_gaps).any(axis=1))
+    for shape, batch in in_batches(shapes, rows.folds[gappy], part(report, 0.98, 1)):
+        some = gappy[batch]
+        lead = shape.lead(with_gaps[some].T, suggested[some], codes[some])
+        log_odds[some[lead < np.log(_LEAST_LEAD)]] = -np.inf
     return LabelOdds(probabilities, suggested, log_odds)
 
 
@@ -57,13 +70,19 @@ def worth_listing(log_odds: Floats) -> Ints:
 def _features_object(probabilities: Floats, codes: Ints, suggested: Ints) -> Bools:
     """Where the row itself speaks against its label, and not just the rarity of its class."""
     every, classes = np.arange(len(codes)), probabilities.shape[1]
+    # How many times likelier each class is for this row than for any row.
     lifts = probabilities / (probabilities.mean(axis=0) + _TINY)
-    fits_better = lifts[every, suggested] > 2 * lifts[every, codes]
+    for_given, for_suggested = lifts[every, codes], lifts[every, suggested]
     is_predicted = probabilities.argmax(axis=1) == codes
-    # Models that do not know a class when they see it cannot tell who does not belong in it.
+    # Models that do not know a class when they see it need far more to say who is not in it.
     hits = np.bincount(codes[is_predicted], minlength=classes)
     is_known = hits >= np.maximum(2, 0.05 * np.bincount(codes))
-    objects: Bools = fits_better & ~is_predicted & is_known[codes]
+    least = np.where(
+        is_known[codes],
+        _LEAST_LEAD * for_given,
+        np.maximum(_LEAST_LEAD_IF_UNKNOWN * for_given, _LEAST_LIFT_IF_UNKNOWN),
+    )
+    objects: Bools = ~is_predicted & (for_suggested > least)
     return objects
 
 
@@ -81,7 +100,8 @@ def _fit_blend_and_rate(scores: Floats, codes: Ints, report: Report) -> tuple[Fl
     the models are surest of overlap least, and so they put a ceiling on the share.
     """
     probabilities = _blended(scores, _fit_blend(scores, codes, _USUAL_RATE, part(report, 0, 0.5)))
-    surest = np.argsort(probabilities.max(axis=1), kind="stable")[len(codes) // 2 :]
+    enough = max(len(codes) // 4, min(len(codes) // 2, 300))
+    surest = np.argsort(-probabilities.max(axis=1), kind="stable")[:enough]
     ceiling = min(_share(probabilities[surest].argmax(axis=1) != codes[surest]), _MOST_RATE)
     blend = _fit_blend(scores, codes, ceiling, part(report, 0.5, 1))
     probabilities, rate = _blended(scores, blend), ceiling

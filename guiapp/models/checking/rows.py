@@ -15,6 +15,7 @@ MOST_TRAINING_ROWS, _MOST_TRAINING_CELLS = 20_000, 3_000_000
 _SURE_ROWS = 40
 # Knees to try, as multiples of a feature's usual size: from a straight line to a logarithm.
 _KNEES = np.array([1e6, 2, 1, 0.3, 0.1, 0.01])
+_BEND_COST = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,14 +76,15 @@ def unskew(values: Floats, knee: Floats | float) -> Floats:
 
 
 def _best_knee(values: Floats) -> float:
-    """The knee that puts the median most nearly midway between the tails."""
-    ordered = np.sort(values[~np.isnan(values)])
-    sizes = np.sort(np.abs(ordered[ordered != 0]))
-    if not len(sizes):
+    """The knee that puts the median most nearly midway between the tails, zeros aside."""
+    ordered = np.sort(values[np.abs(values) > 0])
+    if not len(ordered):
         return 1
-    knees = min(sizes[len(sizes) // 2], 1e300) * _KNEES
+    knees = min(np.sort(np.abs(ordered))[len(ordered) // 2], 1e300) * _KNEES
     tail = round(0.03 * len(ordered))
     low, middle, high = unskew(ordered[[tail, len(ordered) // 2, -1 - tail], None], knees)
     if (low == high).any():
         return float(knees[0])
-    return float(knees[np.argmin(np.abs(high + low - 2 * middle) / (high - low))])
+    skews = np.abs(high + low - 2 * middle) / (high - low)
+    # A sharper bend must earn its place, since it draws in the very values that are sought.
+    return float(knees[np.argmin(skews + _BEND_COST * np.arange(len(knees)))])

@@ -10,19 +10,16 @@ from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.models.boundary import varied_features
 from guiapp.models.checking.column import Column, describe_column
 from guiapp.models.checking.result import WrongValue
-from guiapp.models.checking.rows import FOLDS, Rows
-from guiapp.models.checking.shapes import ClassShapes, fit_shapes
+from guiapp.models.checking.rows import Rows
+from guiapp.models.checking.shapes import CELLS_AT_ONCE, ClassShapes, fit_fold_shapes, in_batches
 from guiapp.progress import Report, part
 
 # What is believed of the share of rows with a wrong value, and for how many rows.
-_USUAL_RATE, _USUAL_RATE_ROWS, _MOST_RATE = 0.01, 100, 0.3
+_USUAL_RATE, _USUAL_RATE_ROWS, _MOST_RATE = 0.02, 100, 0.3
 # A class's scale leans on its column's by so many rows, and a row's on 1 by so many features.
 _CLASS_ROWS, _ROW_FEATURES = 10, 6
-# The variance of a right value about what is expected, in squared scales.
-_BELL_VARIANCE = 1.2
 _MOST_IN_A_ROW = 3
 _LEAST_CHANCE = 0.4
-_CELLS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +45,13 @@ def wrong_values(rows: Rows, likely: Ints, judged: Bools, report: Report) -> lis
     features = np.flatnonzero(varied_features(rows.unskewed) & ~rows.categories)
     if not len(features):
         return []
-    shapes = []
-    for fold, (train, _) in enumerate(rows.splits()):
-        report(0.2 * fold / FOLDS)
-        shapes.append(fit_shapes(rows.unskewed[:, train], likely[train], rows.classes))
+    shapes = fit_fold_shapes(rows.unskewed, likely, rows, part(report, 0, 0.2))
     every = np.arange(len(likely))
     expected = _expected(shapes, rows.folds, rows.unskewed, likely, part(report, 0.2, 0.3))
     judge = _fit_judge(rows, shapes, features, likely, expected, judged, part(report, 0.3, 0.6))
 
     evidence = np.empty((len(features), len(every)))
-    for batch in gen_batches(len(every), max(1000, _CELLS_AT_ONCE // len(features))):
+    for batch in gen_batches(len(every), max(1000, CELLS_AT_ONCE // len(features))):
         report(0.6 + 0.3 * batch.start / len(every))
         cells = rows.unskewed[:, batch]
         evidence[:, batch] = judge.evidence(every[batch], cells, likely[batch], expected[:, batch])
@@ -103,13 +97,9 @@ def _guilty_cells(
 def _expected(
     shapes: list[ClassShapes], folds: Ints, cells: Floats, codes: Ints, report: Report
 ) -> Floats:
-    expected, size = np.empty_like(cells), max(1, _CELLS_AT_ONCE // len(cells))
-    for fold, shape in enumerate(shapes):
-        held_out = np.flatnonzero(folds == fold)
-        for start in range(0, len(held_out), size):
-            report((fold + start / len(held_out)) / len(shapes))
-            batch = held_out[start : start + size]
-            expected[:, batch] = shape.expected(cells[:, batch], codes[batch])
+    expected = np.empty_like(cells)
+    for shape, batch in in_batches(shapes, folds, report):
+        expected[:, batch] = shape.expected(cells[:, batch], codes[batch])
     return expected
 
 
@@ -146,13 +136,13 @@ def _class_scales(residuals: Floats, codes: Ints, classes: int, least: float) ->
     overall = max(np.sort(sizes)[int(0.8 * len(sizes))] / 1.4 if len(sizes) else 0, least)
     squares = np.bincount(codes, np.minimum(sizes / overall, 4) ** 2, classes) + _CLASS_ROWS
     counts = np.bincount(codes, minlength=classes) + _CLASS_ROWS
-    scales: Floats = overall * np.sqrt(squares / counts / _BELL_VARIANCE)
+    scales: Floats = overall * np.sqrt(squares / counts)
     return scales
 
 
 def _widened(scales: Floats, residuals: Floats) -> Floats:
     """A row that is unusual on its other features has more room on this one too."""
-    squares = np.minimum(np.abs(residuals) / scales, 5) ** 2
+    squares = np.minimum(np.abs(residuals) / scales, 3) ** 2
     squares[np.isnan(squares)] = 1
     others = squares.sum(axis=0) - squares
     widened: Floats = scales * np.sqrt((_ROW_FEATURES + others) / (_ROW_FEATURES + len(scales) - 1))
