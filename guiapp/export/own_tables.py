@@ -14,7 +14,7 @@ from guiapp.errors import InputError
 from guiapp.experiment.writing import real_path, stamp_of
 from guiapp.export.csv_text import csv_chunks
 from guiapp.export.job import Job
-from guiapp.export.tables import TABLES
+from guiapp.export.tables import TABLES, table_text
 
 
 def remember_table(path: Path) -> None:
@@ -54,8 +54,10 @@ def _looks_exported(job: Job, format: str, path: Path) -> bool:
             return _is_cleaned_copy(read_table(path).frame, original, job.experiment.source.file)
         # Only columns that it would get again, and one of results among them.
         found = _columns(file.readline().decode())
-        coming = _columns(next(csv_chunks(job, TABLES[format](job).head(0))))
-        return found <= coming and not found <= _columns(next(csv_chunks(job, original.head(0))))
+        coming = _columns(next(table_text(format, job, most=0)))
+        given = [original, job.predicted.table.frame] if job.predicted else [original]
+        users = set().union(*(_columns(next(csv_chunks(job, each.head(0)))) for each in given))
+        return found <= coming and not found <= users
     return False
 
 

@@ -85,6 +85,12 @@ def test_a_command_runs_again_where_no_note_can_be_kept(format, table, monkeypat
         assert guiapp(f"prune t.csv --test-size 0 --sigma {sigma} --out out.csv --as {format}") == 0
 
 
+def test_another_table_like_the_one_to_predict_is_not_taken_for_an_export():
+    for name in "new.csv", "other.csv":
+        Path(name).write_text("name,x,y\nAnn,1,2\nBo,3,4\n", encoding="utf-8-sig")
+    assert guiapp("prune t.csv --predict new.csv --out other.csv") == 2
+
+
 def test_a_cleaned_table_is_known_by_its_values_whatever_their_spelling(table):
     out = Path("out.csv")
     out.write_bytes(table.read_bytes().replace(b",a", b".0,a").replace(b",b", b".00,b"))

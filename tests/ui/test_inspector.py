@@ -1,5 +1,7 @@
 """Finding a row, and why it has its score."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QStyleOptionViewItem
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
+from guiapp import TracedGradientBoosting
 from guiapp.ui.column_table import ColumnTable
 from tests.helpers import traced
 from tests.ui.driver import LEFT
@@ -74,6 +77,14 @@ def test_the_reasons_sum_to_scikit_learns_probability(method):
     reference.fit(split.X[split.train], split.y[split.train])
     totals = [trace.reasons(index, step).total for index in range(0, 178, 9)]
     np.testing.assert_allclose(totals, reference.predict_proba(split.X[::9]).max(axis=1))
+
+
+@pytest.mark.parametrize("data", ["wine", "moons"])
+def test_gradient_boostings_reasons_sum_to_the_log_odds_of_the_two_best_classes(data):
+    trace = traced("boost", data, rounds=4)
+    model = TracedGradientBoosting(4).fit(trace.split.X, trace.split.y)
+    *_, second, best = np.sort(model.predict_proba(trace.split.X[[3]])[0])
+    assert replace(trace, model=model).reasons(3, 4).total == pytest.approx(np.log(best / second))
 
 
 def test_the_centroids_reasons_share_out_the_distance():
