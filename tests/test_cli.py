@@ -137,7 +137,7 @@ def test_two_rows_of_each_class_can_be_compared(capsys, tmp_path):
         ("boost rings --samples 5000001", "5,000,000"),
         ("boost rings --as cleaned --out a.csv", "finds no outliers"),
         ("prune iris --out a.csv --as frames", "ends in .png"),
-        ("prune iris --out a.csv --out b.csv --as cleaned", "one --as"),
+        ("prune iris --out a.csv --out b.csv --as cleaned", "one format (--as)"),
         ("bag rings --sigma 2", "--sigma"),
     ],
 )

@@ -122,12 +122,12 @@ def with_formats(
     for suffix in dict.fromkeys([*suffixes, *(FORMATS[name].suffix for name in variants)]):
         if not (known := formats_of(suffix)):
             what = suffix or "a file with no extension"
-            raise InputError(f"--out cannot write {what}; use {SUFFIXES}.")
+            raise InputError(f"An output (--out) cannot be {what}; use {SUFFIXES}.")
         asked, count = [name for name in variants if name in known], suffixes.count(suffix)
         if asked and len(asked) != count:
             raise InputError(
-                f"Give one --as ({', '.join(known)}) for each --out that ends in {suffix}: "
-                f"{len(asked)} cannot go with {count}."
+                f"Give one format (--as) for each output that ends in {suffix}: "
+                f"{len(asked)} cannot go with {count}. There are: {', '.join(known)}."
             )
         usual = "predictions" if predicting and suffix == ".csv" else known[0]
         waiting[suffix] = iter(asked or [usual] * count)
