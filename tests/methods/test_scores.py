@@ -83,7 +83,9 @@ def test_a_class_that_is_never_predicted_is_named():
     assert "Baseline: always answering class 0 has balanced accuracy 0.500." in text
     assert "class 1 0.000 (0/" in text
     assert "never predicts" not in repr(run("bag", noise, rounds=20, balance=True))
-    assert "Bagging never predicts class 1." in repr(run("compare", noise, rounds=20))
+    blind = pd.DataFrame({"x": np.arange(300) % 2 / 2, "kind": Y})
+    compared = repr(run("compare", blind, target="kind", rounds=3))
+    assert "Boosting, bagging and the forest never predict class 1." in compared
 
 
 def test_a_lone_leaf_and_a_draw_are_described_truly():
