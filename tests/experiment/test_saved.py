@@ -9,7 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from guiapp import load
 from guiapp.data.examples import EXAMPLES
+from guiapp.data.options import Preparation
 from guiapp.data.projection import Limits
 from guiapp.data.source import Source
 from guiapp.data.tables.table import Role, Table
@@ -19,6 +21,7 @@ from guiapp.experiment.running import run
 from guiapp.experiment.saved import open_saved, save
 from guiapp.experiment.state import Experiment
 from guiapp.methods import METHODS
+from tests.helpers import table_source
 from tests.strategies import values_of
 
 VERSION_1 = Path(__file__).with_name("version-1.guiapp")
@@ -116,3 +119,57 @@ def test_a_version_1_file_keeps_plain_accuracy_and_no_whitening():
     assert (opened.preparation.score, opened.recipe.settings.whiten) == ("accuracy", False)
     other = opened.changed(standardize=False).with_source(Source(EXAMPLES["wine"]))
     assert (other.preparation.score, other.recipe.settings.whiten) == ("auto", True)
+
+
+def test_version_1_keeps_the_defaults_of_its_day(path):
+    x = np.tile(np.arange(20) / 7, 2)
+    source = table_source(x=x, z=x**2, sex=["f", "m", "m", None] * 10, kind=[*"aabb"] * 10)
+    save(Experiment(picked=source), path)
+    now = run(open_saved(path)).split.dataset
+    assert (len(now.y), now.groups is None) == (40, False)
+
+    with zipfile.ZipFile(path) as archive:
+        document = json.loads(archive.read("experiment.json"))
+    for fill, rows in (False, 30), (True, 40):
+        old = document | {"version": 1, "preparation": {"fill": fill}}
+        preparation = Preparation(**saved.from_version_1(old)["preparation"])
+        then = source.dataset(preparation)
+        assert (then.features, len(then.y), then.groups) == (
+            ("x", "z", "sex=f", "sex=m"),
+            rows,
+            None,
+        )
+
+
+def test_other_data_does_not_inherit_the_defaults_of_version_1():
+    other = open_saved(VERSION_1).with_source(table_source(x=[1.0, 2.0], kind=["a", "b"]))
+    preparation = other.recipe.preparation
+    assert (preparation.fill, preparation.gap_category, preparation.group_repeats) == (
+        None,
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_absent_optional_key_takes_its_default(path, version):
+    def keep_only_the_table(document):
+        table = {key: document["source"][key] for key in ("table", "rows", "columns")}
+        document.clear()
+        document.update(version=version, source=table)
+
+    rewrite(path, keep_only_the_table)
+    opened = open_saved(path)
+    assert (opened.method, opened.step, opened.preparation.seed) == ("prune", None, 42)
+    assert opened.source.origin.frame.equals(open_saved(VERSION_1).source.origin.frame)
+
+
+def test_declared_categories_stay_declared(path):
+    save(
+        Experiment(
+            picked=table_source(x=pd.Categorical(["1", "2"]), k=pd.Categorical(["NA", "?"]))
+        ),
+        path,
+    )
+    dataset = load(path)
+    assert (dataset.features, dataset.classes) == (("x=1", "x=2"), ("?", "NA"))

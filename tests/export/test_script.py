@@ -110,3 +110,19 @@ def test_the_script_notices_a_changed_table(tmp_path):
     table.write_text(text.replace("7.5", "7.6"))
     with pytest.raises(SystemExit, match="table has changed"):
         runpy.run_path(str(path))
+
+
+@pytest.mark.parametrize(
+    ("method", "settings"), [("prune", {}), ("tree", {}), ("compare", {"rounds": 2, "folds": 2})]
+)
+def test_the_script_follows_the_defaults_for_gaps_and_repeats(method, settings, tmp_path, capsys):
+    frame = pd.DataFrame(RANDOM.normal(size=(90, 2)) + CODES[:, None], columns=["u", "v"])
+    frame = frame.assign(sex=RANDOM.choice(["f", "m", ""], 90), target=CODES)
+    frame.loc[::7, "u"] = np.nan
+    pd.concat([frame, frame[:30]]).to_csv(table := tmp_path / "table.csv", index=False)
+    chosen = job(method, open_data(table, ReadOptions(), ColumnOptions()).source, **settings)
+    dataset = chosen.trace.split.dataset
+    assert (dataset.filled, dataset.features[-1], dataset.groups.max()) == (True, "sex=(gap)", 89)
+    export(chosen, "script", path := tmp_path / "script.py")
+    runpy.run_path(str(path))
+    assert set(on_screen(chosen)) <= set(capsys.readouterr().out.splitlines())

@@ -131,6 +131,11 @@ def test_an_unclear_one_asks(launch, tmp_path):
     assert launch(data=str(path)).settle().dialog().isModal()
 
 
+def test_a_guessed_encoding_is_shown_first(launch, tmp_path):
+    (path := tmp_path / "old.csv").write_text("długość,class\n1,żółw\n2,gęś\n", encoding="cp1250")
+    assert "is a guess" in launch(data=str(path)).settle().dialog().notes.text()
+
+
 def test_paste_and_drop(app, table):
     QApplication.clipboard().setText("x\tclass\n1\ta\n2\ta\n8\tb\n9\tb\n")
     assert import_with_one_enter(app.press("Ctrl+V")).X.ravel().tolist() == [1, 2, 8, 9]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from typing import TextIO
 
 from guiapp.data.options import MAX_COLUMNS, MAX_ROWS, ReadOptions
@@ -18,6 +19,7 @@ from guiapp.progress import Report
 # Lengths are in characters. The head shows the layout.
 HEAD = 20_000
 HEAD_LINES = 100
+TOP_CELLS = 1_000  # that vote on the decimal mark
 BLOCK = 4_000_000
 LONGEST_LINE = 5_000_000
 LONGEST_CELL = 1_000  # in lines
@@ -44,7 +46,7 @@ def read_delimited(
             report(min(done / size, 1))
             yield text
 
-    top = (cell for row in rows[layout.start :][:HEAD_LINES] for cell in row)
+    top = islice(chain(*rows[layout.start :]), TOP_CELLS)
     decimal = options.decimal or layout.decimal
     grid = Grid(layout, separator, decimal or cells.evident_decimal(top), report)
     grid.read(blocks(), line=skipped + 1)

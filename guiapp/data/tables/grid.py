@@ -32,6 +32,7 @@ FOOTER_ROWS = 6
 _TOTAL = re.compile(r"((grand )?totals?|sum|suma|summe|razem):?", re.IGNORECASE)
 # These count only at the start of the row. A code fence may have been copied with the table.
 _FOOTER = re.compile(rf"{_TOTAL.pattern}|(average|mean|median|std|min|max):?|```", re.IGNORECASE)
+_REMARK = re.compile(r"^[*#]|: | .* .* ")  # unlike a name that was given no values
 
 
 class Grid:
@@ -136,7 +137,7 @@ class Grid:
         for place, (position, word) in enumerate(filled.items()):
             if not isinstance(word, str):
                 continue
-            is_remark = list(filled) == [0] and len(row) > 2 and " " in word
+            is_remark = list(filled) == [0] and len(row) > 2 and _REMARK.search(word)
             if is_remark or (_TOTAL if place else _FOOTER).fullmatch(word):
                 pieces = (block[position] for block in self._blocks)
                 if sum((p.cells() == word).sum() for p in pieces if isinstance(p, Words)) == 1:

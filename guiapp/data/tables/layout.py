@@ -19,7 +19,7 @@ from guiapp.errors import InputError
 Row = list[str]
 
 TOP_ROWS = 1_100  # a header may be as far down as row 1,000
-BODY_ROWS = 40
+BODY_ROWS, BODY_CELLS = 40, 4_000
 MORE_HEADINGS = 3
 
 
@@ -94,7 +94,8 @@ class _Body:
 
     def __init__(self, rows: list[Row]) -> None:
         self.rows = [row for row in rows if any(row)]
-        sample = self.rows[len(self.rows) // 2 :][-BODY_ROWS - 1 :] or [[]]
+        count = max(5, min(BODY_ROWS, BODY_CELLS // max(map(len, self.rows), default=1)))
+        sample = self.rows[len(self.rows) // 2 :][-count - 1 :] or [[]]
         # The very last row may be a footnote.
         self.sample = sample[:-1] if len(sample) > 1 else sample
         self.width = mode(map(len, self.sample))
@@ -135,7 +136,9 @@ class _Body:
             return False
         written = [cell for cell in row if not is_no_number(cell)]
         echoes = len(set(written)) < len(written) and not any(map(looks_numeric, written))
-        return words >= 2 or (echoes and self.recurring(self.sample[-1]) >= 2)
+        return words >= 2 or (
+            echoes and len(self.rows) > 6 and self.recurring(self.sample[-1]) >= 2
+        )
 
     def recurring(self, row: Row) -> int:
         """How many of its cells are found again in their columns, as a row's class is."""

@@ -1,6 +1,5 @@
 """The dialog that shows how a table was understood, and lets the user correct it."""
 
-import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -27,7 +26,14 @@ from guiapp.ui.importing.options import OptionsBar
 from guiapp.ui.importing.preview import Preview
 from guiapp.ui.importing.review import Loaded, Origin, Roles, Unreadable, Verdict, judge, load
 from guiapp.ui.jobs import Lane
-from guiapp.ui.widgets import Activity, button, described, plain_label, resize_within_screen
+from guiapp.ui.widgets import (
+    Activity,
+    button,
+    described,
+    plain_label,
+    resize_within_screen,
+    without_flags,
+)
 
 _ROLE_TIPS = {
     Role.FEATURE: "Learn from the selected columns. Text becomes a 0/1 feature for each value.",
@@ -36,8 +42,6 @@ _ROLE_TIPS = {
     Role.IGNORED: "Leave the selected columns out.",
 }
 _SINGLE_ROLES = (Role.CLASS, Role.LABEL)
-# The messages also serve the command line, and name its flags in brackets.
-_FLAG = re.compile(r" \(--[^)]*\)")
 _PROBLEM_STYLE = (
     "QLabel { background: rgba(213, 60, 30, 0.15); border-left: 4px solid rgb(213, 60, 30); "
     "padding: 6px }"
@@ -248,9 +252,9 @@ class ImportDialog(QDialog):
         self._verdict = verdict
         warning = self._loaded.warning if self._loaded and not self._picks else ""
         texts = {
-            self.problem: _FLAG.sub("", f"{warning} {verdict.problem}".strip()),
+            self.problem: without_flags(f"{warning} {verdict.problem}".strip()),
             self.headline: verdict.headline,
-            self.notes: _FLAG.sub("", " ".join(verdict.notes))[:900],
+            self.notes: without_flags(" ".join(verdict.notes))[:900],
         }
         for label, text in texts.items():
             label.setText(text)
