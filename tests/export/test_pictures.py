@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from guiapp.errors import InputError
+from guiapp.experiment.predicting import predict_table
 from guiapp.export.files import export
 from guiapp.export.images import render
 from guiapp.export.options import FORMATS
@@ -68,6 +69,11 @@ class CancelledError(BaseException):
     pass
 
 
+def with_new_table(chosen):
+    table = chosen.experiment.source.table(chosen.experiment.preparation)
+    return replace(chosen, predicted=predict_table(chosen.trace, chosen.step, table))
+
+
 @pytest.mark.parametrize("format", [name for name in FORMATS if name != "experiment"])
 def test_a_cancel_leaves_the_old_file_whole(pruning, format, tmp_path):
     def cancel(fraction):
@@ -76,7 +82,7 @@ def test_a_cancel_leaves_the_old_file_whole(pruning, format, tmp_path):
 
     (path := tmp_path / f"old{FORMATS[format].suffix}").write_text("old")
     with pytest.raises(CancelledError):
-        export(replace(pruning, report=cancel), format, path)
+        export(replace(with_new_table(pruning), report=cancel), format, path, overwrite=True)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
@@ -88,7 +94,7 @@ def test_a_full_disk_leaves_the_old_file_whole(format, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     (path := tmp_path / f"old{FORMATS[format].suffix}").write_text("old")
     with pytest.raises(InputError, match="No space left"):
-        export(job("prune", last_step=1, speed=16.0), format, path)
+        export(with_new_table(job("prune", last_step=1, speed=16.0)), format, path, overwrite=True)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
