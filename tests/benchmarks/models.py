@@ -59,7 +59,12 @@ def deeper_trees():
     histogram = HistGradientBoostingClassifier(max_depth=3, early_stopping=False)
     light = {"n_jobs": 2, "verbose": -1, "num_leaves": 64}
     light_forest = LGBMClassifier(
-        "rf", max_depth=6, subsample=0.632, subsample_freq=1, feature_fraction_bynode=0.3, **light
+        boosting_type="rf",
+        max_depth=6,
+        subsample=0.632,
+        subsample_freq=1,
+        feature_fraction_bynode=0.3,
+        **light,
     )
     light_booster = LGBMClassifier(max_depth=3, **light)
     for work, (ours, theirs), goal, binned in [

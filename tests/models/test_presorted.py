@@ -85,7 +85,8 @@ def test_a_split_that_gains_nothing_is_made_when_the_next_ones_do():
     assert not grown(corners, codes, np.ones(36), 2).gets_wrong(corners, codes).any()
 
 
-def test_features_are_drawn_evenly_and_again_if_constant():
+def test_features_are_drawn_evenly_and_again_if_constant(monkeypatch):
+    monkeypatch.delattr(Builder, "build")  # which would draw again too, slowly
     rows = np.column_stack([X[:200], np.zeros((200, 5))]).astype(np.float32)
     codes, weights = (y[:200] > 0).astype(int), np.ones(200)
     roots = [grown(rows, codes, weights, 1, 1, seed=seed).feature[0] for seed in range(150)]
