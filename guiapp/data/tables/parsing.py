@@ -82,7 +82,9 @@ class Parser:
 
     def _parse(self, text: str) -> Block:
         types = self._types
-        gaps = {i: [] if i in types else cells.NO_NUMBER for i in range(self.width)}
+        gaps: Any = cells.NO_NUMBER
+        if "O" in types.values():  # among words, NA is kept as it is written
+            gaps = {i: gaps for i in range(self.width) if i not in types}
         frame = self._read(text, dtype=types, na_values=gaps)
         block = {i: _piece(np.asarray(frame[i])) for i in range(self.width)}
         numbers = {i: piece for i, piece in block.items() if isinstance(piece, np.ndarray)}
