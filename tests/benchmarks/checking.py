@@ -22,7 +22,7 @@ TABLES = {
     "digits": datasets.load_digits,
 }
 SEEDS = range(3)
-FOREST = RandomForestClassifier(random_state=0, n_jobs=2)
+FOREST = RandomForestClassifier(random_state=0)
 LOGISTIC = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
 
 

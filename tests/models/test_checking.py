@@ -165,6 +165,11 @@ def test_any_table_gives_a_finite_result(table):
     assert (check.profile.spread > 0).all()
 
 
+def test_many_small_classes_give_no_warning():
+    X, _ = birds(60)
+    assert check_table(X, np.maximum(np.arange(60) - 20, np.arange(60) % 2)).judged.sum() == 22
+
+
 def test_with_one_class_only_values_are_judged():
     X, y = birds()
     X[0, 0] *= 10

@@ -91,12 +91,15 @@ def forest_scores(X: Floats, rows: Rows, random: np.random.Generator, report: Re
 
     def vote(seed: int) -> tuple[Ints, Floats]:
         drawn = (np.random.default_rng(seed).random(groups) < share)[rows.groups]
-        held_out = np.flatnonzero(~drawn)
+        train, held_out = np.flatnonzero(drawn), np.flatnonzero(~drawn)
+        if len(train) < 2 * rows.classes:
+            # scikit-learn warns where there are under two rows to a class.
+            train = train.repeat(2)
         votes = np.zeros((len(held_out), rows.classes))
-        if drawn.any():
+        if len(train):
             tree = ExtraTreeClassifier(max_features=tried, min_samples_split=4, random_state=seed)
             with config_context(skip_parameter_validation=True):
-                tree.fit(narrow[drawn], rows.codes[drawn], check_input=False)
+                tree.fit(narrow[train], rows.codes[train], check_input=False)
             votes[:, tree.classes_] = tree.predict_proba(narrow[held_out], check_input=False)
         return held_out, votes
 
