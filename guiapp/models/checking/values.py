@@ -56,7 +56,7 @@ def wrong_values(rows: Rows, likely: Ints, judged: Bools, report: Report) -> lis
         cells = rows.unskewed[:, batch]
         evidence[:, batch] = judge.evidence(every[batch], cells, likely[batch], expected[:, batch])
     evidence[:, ~judged] = -np.inf
-    prior = _prior_log_odds(evidence)
+    prior = _prior_log_odds(evidence[:, rows.sample(judged)])
     suspects = np.flatnonzero(expit(evidence.max(axis=0) + prior) > _LEAST_CHANCE)
     if not len(suspects):
         return []
