@@ -146,6 +146,13 @@ class Split:
     def to_table_units(self, points: Floats) -> Floats:
         return points * self.scaling[1] + self.scaling[0] if self.standardize else points
 
+    def with_copies(self, chosen: Bools) -> Bools:
+        """These training rows and their copies, which a model that saw them has also seen."""
+        if self.dataset.groups is None:
+            return chosen
+        groups = self.dataset.groups[self.order[self.train]]
+        return np.isin(groups, groups[chosen])
+
     def uncached(self) -> "Split":
         """The same, but its copy of the rows goes when it does, so that folds do not pile up."""
         return replace(self)

@@ -11,6 +11,7 @@ from guiapp.data.source import Source, make_split
 from guiapp.data.tables.reading import read_pasted
 from guiapp.data.tables.roles import choose_roles
 from guiapp.errors import InputError
+from tests.helpers import traced
 
 
 def source_of(**columns):
@@ -95,6 +96,15 @@ def test_copies_stay_on_one_side_of_every_split_and_fold():
     assert not any(shared_rows(each) for each in [split, *folds])
     assert sum(each.test_count for each in folds) == 84 + 120
     assert shared_rows(make_split(source, Preparation(group_repeats=False)))
+
+
+def test_a_row_is_out_of_bag_only_if_its_copies_are():
+    source = source_of(u=np.tile(noise(60), 2), v=np.tile(noise(60, 1), 2), target=[*"ab"] * 60)
+    honest, leaky = (
+        traced("forest", source, rounds=40, depth="full", group_repeats=together)
+        for together in (True, False)
+    )
+    assert honest.curves["oob_score"][-1] < 0.7 < leaky.curves["oob_score"][-1]
 
 
 @pytest.mark.parametrize("values", [range(5), ["red", "green", "blue", "grey"]])

@@ -20,7 +20,7 @@ from guiapp.progress import Report
 HEAD = 20_000
 HEAD_LINES = 100
 TOP_CELLS = 1_000  # that vote on the decimal mark
-BLOCK = 4_000_000
+BLOCK = 2_000_000
 LONGEST_LINE = 5_000_000
 LONGEST_CELL = 1_000  # in lines
 
@@ -66,7 +66,8 @@ def _read_lines(stream: TextIO, length: int, fewest: int = 0) -> str:
             break
         parts.append(_read_line(stream))
         quotes += parts[-1].count('"')
-    return "".join(parts).replace("\0", "")
+    text = "".join(parts)
+    return text.replace("\0", "") if "\0" in text else text  # finding is far quicker
 
 
 def _read_line(stream: TextIO) -> str:

@@ -82,9 +82,10 @@ def run(recipe: Recipe[BagSettings], split: Split, report: OnProgress) -> BagTra
         counts = model.sample_counts(stage.member)
         # The rows that it drew get no vote.
         node_votes = np.vstack([stage.trees[0].votes, np.zeros(split.class_count)])
-        leaves = np.where(counts, len(node_votes) - 1, stage.leaves[0][split.train])
+        seen = split.with_copies(counts > 0)
+        leaves = np.where(seen, len(node_votes) - 1, stage.leaves[0][split.train])
         out_of_bag.add(node_votes, leaves)
-        covered |= counts == 0
+        covered |= ~seen
         recorder.record(
             stage,
             sample,
