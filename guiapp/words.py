@@ -29,17 +29,6 @@ def measurement(value: float, spread: float) -> str:
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
-def to_step(value: float, step: float) -> str:
-    """A tick's label: just enough digits to tell it from a value one step away."""
-    if abs(value) < step / 2:
-        value = 0
-    power = math.floor(math.log10(step) + 1e-9)
-    if -5 <= power < 7:
-        return _typeset(f"{value:,.{max(0, -power)}f}")
-    digits = math.floor(math.log10(abs(value) or step) + 1e-9) - power + 1
-    return _typeset(f"{value:.{max(digits, 1)}g}".replace("e+0", "e").replace("e-0", "e-"))
-
-
 def percent(share: float) -> str:
     if 0 < share < 0.001:
         return "<0.1%"

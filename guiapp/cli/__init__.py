@@ -22,6 +22,8 @@ def main(arguments: list[str] | None = None) -> int:
             stream.reconfigure(
                 encoding=stream.encoding if keeps_encoding else "utf-8", errors="replace"
             )
+    # We draw on our own canvases, and Jupyter's backend may not be installed where we are.
+    os.environ.pop("MPLBACKEND", None)
     try:
         command, values = parse(sys.argv[1:] if arguments is None else arguments)
         data = values.get("data")

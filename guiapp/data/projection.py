@@ -55,6 +55,10 @@ class Plane:
         return self.names if self.features else self.split.standardize
 
     @cached_property
+    def train_extent(self) -> Limits:
+        return extent_of(self.xy[:, self.split.train]) if self.split.test_count else self.extent
+
+    @cached_property
     def is_stacked(self) -> bool:
         """Whether most rows lie exactly under another."""
         x, y = self.xy[:, self.split.sample.train]

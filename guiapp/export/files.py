@@ -19,10 +19,11 @@ from guiapp.export.options import FORMATS
 from guiapp.export.own_tables import is_users_table, remember_table
 from guiapp.export.script import data_file, script_text, write_script
 from guiapp.export.tables import TABLES, table_text, write_table
+from guiapp.figures.style import house_style
 
 
 def _write_vector(format: str, job: Job, path: Path) -> None:
-    # matplotlib's figures are slow to import, and nothing else needs them.
+    # The PDF libraries are slow to import, and nothing else needs them.
     from guiapp.export.vectors import write_vector
 
     write_vector(format, job, path)
@@ -84,7 +85,8 @@ def check_outputs(job: Job, outputs: Sequence[tuple[str, Path]], overwrite: bool
 def export(job: Job, format: str, path: Path, overwrite: bool = False) -> str:
     """Writes it, all or nothing, and says what was done."""
     check_outputs(job, [(format, path)], overwrite)
-    message = _WRITERS[format](job, path)
+    with house_style():
+        message = _WRITERS[format](job, path)
     if format in TABLES:
         remember_table(path)
     return message or f"Wrote {path}."

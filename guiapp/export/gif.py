@@ -10,9 +10,10 @@ from PIL import GifImagePlugin, Image
 
 from guiapp.experiment.writing import replacing
 from guiapp.export.job import Job
+from guiapp.figures.artists import packed
 from guiapp.figures.blitter import Blitter
 from guiapp.figures.panel import Moment
-from guiapp.figures.pen import packed
+from guiapp.figures.scene import Scene
 
 _FRAME_MS = 80
 _LEAST_MS = 20  # browsers slow down anything shorter
@@ -21,18 +22,18 @@ _PAPER, _UNCHANGED = 254, 255  # palette entries
 
 
 def write_gif(job: Job, path: Path) -> None:
-    if job.look.transparent:
+    if job.theme.transparent:
         job = replace(job, options=replace(job.options, background="light"))
     blitter = Blitter(job.sheet(job.steps))
-    palette, paper = _palette(job, blitter), packed(job.look.theme.paper)
+    palette, paper = _palette(job, blitter), packed(job.theme.paper)
     colours = [*(palette.getpalette() or []), *[0] * 768][: 3 * _PAPER]
-    screen = Image.new("P", blitter.sheet.size)
+    screen = Image.new("P", (job.page.width, job.page.height))
     screen.putpalette([*colours, *paper.tobytes()[:3], 0, 0, 0])
-    shown = np.zeros(blitter.sheet.size[::-1], np.uint32)
+    shown = np.zeros((screen.height, screen.width), np.uint32)
 
     with replacing(path) as scratch, scratch.open("wb") as file:
         file.writelines(GifImagePlugin.getheader(screen, info={"loop": 0})[0])
-        for moment, milliseconds in _timeline(job):
+        for moment, milliseconds in _timeline(job, blitter.sheet.scene):
             pixels = blitter.render(moment).view(np.uint32)[..., 0]
             changed = np.flatnonzero(pixels != shown)
             if not len(changed):
@@ -48,9 +49,9 @@ def write_gif(job: Job, path: Path) -> None:
         file.write(b";")
 
 
-def _timeline(job: Job) -> Iterator[tuple[Moment, int]]:
+def _timeline(job: Job, scene: Scene) -> Iterator[tuple[Moment, int]]:
     """Each frame, and how long it stays."""
-    scene, speed, steps = job.scene, job.options.speed, job.steps
+    speed, steps = job.options.speed, job.steps
     between = int(1000 * scene.transition / speed / _FRAME_MS)
     dwell = max(_LEAST_MS, round(100 * scene.dwell / speed) * 10)
     for step in job.each_step():

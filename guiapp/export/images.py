@@ -19,7 +19,7 @@ def render(job: Job) -> NDArray[np.uint8]:
 
 def _save_png(job: Job, pixels: NDArray[np.uint8], path: Path) -> None:
     image = Image.fromarray(pixels)
-    (image if job.look.transparent else image.convert("RGB")).save(path, "PNG", compress_level=3)
+    (image if job.theme.transparent else image.convert("RGB")).save(path, "PNG", compress_level=3)
 
 
 def write_png(job: Job, path: Path) -> None:

@@ -2,20 +2,30 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from guiapp.data.projection import Plane
+from guiapp.data.split import Split
 from guiapp.errors import InputError
 from guiapp.experiment.predicting import Predicted
 from guiapp.experiment.state import Experiment
 from guiapp.export.options import ExportOptions
-from guiapp.figures.maps import Cloud
+from guiapp.figures.cloud import Cloud
+from guiapp.figures.fonts import find_fonts
 from guiapp.figures.scene import Scene
-from guiapp.figures.sheet import Sheet
-from guiapp.figures.theme import DARK, LIGHT, Look, Theme
+from guiapp.figures.sheet import LEAST_SCALE, Page, Sheet
+from guiapp.figures.theme import DARK, LIGHT, Theme
 from guiapp.progress import Report
 from guiapp.traces.trace import Trace
+
+
+def prepare_drawing(experiment: Experiment, split: Split) -> Plane:
+    """All that is slow before a trace can be drawn, so that a worker thread can do it."""
+    dataset = split.dataset
+    experiment.record.part("figure")
+    find_fonts([dataset.name, dataset.target, *dataset.features, *dataset.classes])
+    return experiment.plane(split)
 
 
 def make_scene(experiment: Experiment, trace: Trace, plane: Plane, theme: Theme) -> Scene:
@@ -33,8 +43,8 @@ class Job:
     report: Report = lambda _: None
     predicted: Predicted | None = None  # a new table, for the format that writes it
 
-    @cached_property
-    def look(self) -> Look:
+    @property
+    def page(self) -> Page:
         options = self.options
         width, height = options.width, options.height
         # Type grows with the area, unless the figure is too narrow or too flat for that.
@@ -43,18 +53,31 @@ class Job:
         # Any larger, and the text would leave no room for the plots.
         least_width, least_height = (420, 300) if options.panel else (760, 440)
         scale = min(scale, width / least_width, height / least_height)
-        theme = DARK if options.background == "dark" else LIGHT
-        theme = theme.placing(self.experiment.source.colour_places(self.trace.split.dataset))
-        return Look(theme, scale, options.background == "transparent")
+        return Page(width, height, max(scale, LEAST_SCALE))
+
+    @property
+    def theme(self) -> Theme:
+        background = self.options.background
+        theme = replace(
+            DARK if background == "dark" else LIGHT, transparent=background == "transparent"
+        )
+        return theme.placing(self.experiment.source.colour_places(self.trace.split.dataset))
 
     @cached_property
+    def plane(self) -> Plane:
+        return prepare_drawing(self.experiment, self.trace.split)
+
     def scene(self) -> Scene:
-        plane = self.experiment.plane(self.trace.split)
-        return make_scene(self.experiment, self.trace, plane, self.look.theme)
+        """A new one each time, since its panels belong to the sheet that shows them."""
+        scene = make_scene(self.experiment, self.trace, self.plane, self.theme)
+        return scene.alone(self.options.panel) if self.options.panel else scene
 
     def sheet(self, steps: Iterable[int]) -> Sheet:
-        size = self.options.width, self.options.height
-        return Sheet(self.scene, size, self.look, self.experiment.zoom, self.options.panel, steps)
+        """With room for the captions of these steps."""
+        scene, sheet = self.scene(), Sheet()
+        captions = {step: scene.caption(step) for step in steps}
+        sheet.arrange(scene, self.page, self.experiment.zoom, captions)
+        return sheet
 
     @property
     def steps(self) -> range:

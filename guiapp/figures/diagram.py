@@ -1,22 +1,24 @@
 """A tree as boxes and branches. What does not fit is folded into "n leaves"."""
 
 import heapq
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
+from matplotlib.collections import PolyCollection
 
 from guiapp.data.dataset import Ints
 from guiapp.data.split import Split
 from guiapp.figures.legend import Key
-from guiapp.figures.lettering import elide, width_of
-from guiapp.figures.pen import Pen
-from guiapp.figures.theme import Stroke, blend
+from guiapp.figures.panel import Panel
+from guiapp.figures.text import LEADING, Typeface, literal
+from guiapp.figures.theme import Colour, Stroke, blend
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree import Tree
 from guiapp.traces.conditions import condition
 from guiapp.words import percent
 
-DIAGRAM_KEYS = [Key("yes goes left;"), Key("leaf: class, purity;"), Key("stack: a folded branch")]
+DIAGRAM_KEYS = [Key("yes goes left"), Key("leaf: class, purity"), Key("stack: a folded branch")]
+_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 _SLOT = 5.6  # the least width of a box, in font sizes
 
 
@@ -53,60 +55,83 @@ def _unfold(tree: Tree, leaves: Ints, slots: int, levels: int) -> list[_Node]:
     return nodes
 
 
-def draw_diagram(pen: Pen, tree: Tree, leaves: Ints, recoder: Recoder, split: Split) -> None:
-    """The tree that ends at these `leaves`, in depth-first order."""
-    box, theme = pen.box, pen.theme
-    most_slots = box.width / (_SLOT * pen.small.size)
-    most_levels = box.height / (2 * pen.small.line + 8 * pen.scale)
-    nodes = _unfold(tree, leaves, max(2, int(most_slots)), max(2, int(most_levels)))
-    slots, depth = (len(nodes) + 1) // 2, max(node.depth for node in nodes)
-    if min(most_slots / slots, most_levels / (depth + 1)) > 1.8:
-        pen = Pen(pen.renderer, replace(pen.look, scale=pen.scale * 4 / 3), pen.frame)
-    font = pen.small
-    tall = 2 * font.line + 2 * pen.scale
-    slot = min(box.width / slots, 16 * font.size)
-    drop = min((box.height - tall - 6 * pen.scale) / max(depth, 1), 3.6 * tall)
-    left = box.left + (box.width - slot * slots) / 2
-    top = box.bottom + (box.height + depth * drop) / 2 + 2 * pen.scale
+class Diagram:
+    """Its artists, on a panel that has no axes."""
 
-    def centre(node: _Node) -> tuple[float, float]:
-        return left + node.place * slot, top - node.depth * drop
+    def __init__(self, panel: Panel, recoder: Recoder, split: Split) -> None:
+        self._panel, self._recoder, self._split = panel, recoder, split
+        self._branches = panel.moving_line(Stroke(panel.theme.muted, 1.2), snap=True)
+        self._boxes = PolyCollection([], linewidths=1.2, zorder=2.5, animated=True)
+        panel.ax.add_collection(self._boxes, autolim=False)
+        self._labels = panel.labels(ha="center", linespacing=0.96 * LEADING)
 
-    branches: list[tuple[float, float]] = []
-    for node in nodes:
-        x, y = centre(node)
-        for child_x, child_y in map(centre, node.children):
-            branches += (x, y), (child_x, y), (child_x, child_y), (np.nan, np.nan)
-    if branches:
-        across, up = np.transpose(branches)
-        pen.line(across, up, Stroke(theme.muted, 1.2))
+    def hide(self) -> None:
+        self._branches.set_data([], [])
+        self._boxes.set_verts([])
+        self._labels.show([])
 
-    for node in nodes:
+    def show(self, tree: Tree, leaves: Ints) -> None:
+        """The tree that ends at these `leaves`, in depth-first order."""
+        (width, height), face = self._panel.size, self._panel.face
+        most_slots, most_levels = width / (_SLOT * face.size), height / (2 * face.line + 8)
+        nodes = _unfold(tree, leaves, max(2, int(most_slots)), max(2, int(most_levels)))
+        slots, depth = (len(nodes) + 1) // 2, max(node.depth for node in nodes)
+        if min(most_slots / slots, most_levels / (depth + 1)) > 1.8:
+            face = face._replace(size=face.size * 4 / 3)
+        tall = 2 * face.line + 2
+        slot = min(width / slots, 16 * face.size)
+        drop = min((height - tall - 6) / max(depth, 1), 3.6 * tall)
+        left, top = (width - slot * slots) / 2, (height + depth * drop) / 2 + 2
+
+        def centre(node: _Node) -> tuple[float, float]:
+            return left + node.place * slot, top - node.depth * drop
+
+        branches: list[tuple[float, float]] = []
+        boxes, fills, edges, labels = [], [], [], []
+        for node in nodes:
+            x, y = centre(node)
+            for child_x, child_y in map(centre, node.children):
+                branches += (x, y), (child_x, y), (child_x, child_y), (np.nan, np.nan)
+            lines = self._lines(tree, node, face, _room(node, nodes, slots) * slot - 9)
+            half = max(*map(face.width, lines), 2.6 * face.size) / 2 + 2.5
+            fill, edge = self._colours(tree, node)
+            box = _CORNERS * (half, tall / 2) + (x, y)
+            if not node.children and len(node.leaves) > 1:
+                boxes.append(box + np.array([3, -3]))
+                fills.append(self._panel.theme.paper)
+                edges.append(edge)
+            boxes.append(box)
+            fills.append(fill)
+            edges.append(edge)
+            labels.append((x, y, "\n".join(map(literal, lines))))
+        self._branches.set_data(*np.reshape(branches, (-1, 2)).T)
+        self._boxes.set(verts=np.array(boxes), facecolor=fills, edgecolor=edges)
+        self._labels.show(labels)
+        for text in self._labels.texts:
+            text.set_fontsize(face.size)
+
+    def _lines(self, tree: Tree, node: _Node, face: Typeface, room: float) -> list[str]:
         shares = tree.shares[node.index]
-        code = int(shares.argmax())
-        colour, label = theme.colour(code), split.dataset.classes[code]
-        face, edge = blend(theme.paper, colour, 0.12 + 0.3 * shares[code] ** 2), Stroke(colour, 1.2)
-        room = slot - 9 * pen.scale
         if node.children:
-            lines = condition(tree, node.index, recoder, split)
-            face, edge = theme.paper, Stroke(theme.muted, 1.2)
-            others = [
-                abs(n.place - node.place) for n in nodes if n.depth == node.depth and n is not node
-            ]
-            room += slot * (min(*others, 2 * node.place, 2 * (slots - node.place), 2) - 1)
+            lines = condition(tree, node.index, self._recoder, self._split)
         elif len(node.leaves) == 1:
-            lines = label, percent(shares[code])
+            lines = self._split.dataset.classes[shares.argmax()], percent(shares.max())
         else:
             lines = f"+{len(node.leaves):,}", "leaves"
-            face = blend(theme.paper, colour, 0.08)
-        texts = [elide(line, font, int(room)) for line in lines]
-        half = max(*(width_of(text, font) for text in texts), 2.6 * font.size) / 2 + 2.5 * pen.scale
-        x, y = centre(node)
-        edges = np.array([x - half, x + half, y - tall / 2, y + tall / 2])
-        if not node.children and len(node.leaves) > 1:
-            pen.rectangle(
-                tuple(edges + 3 * pen.scale * np.array([1, 1, -1, -1])), theme.paper, edge
-            )
-        pen.rectangle(tuple(edges), face, edge)
-        for text, rise in zip(texts, (0.48, -0.48), strict=True):
-            pen.text(x, y + rise * font.line, text, align=0.5)
+        return [face.elide(line, room) for line in lines]
+
+    def _colours(self, tree: Tree, node: _Node) -> tuple[Colour, Colour]:
+        theme, shares = self._panel.theme, tree.shares[node.index]
+        if node.children:
+            return theme.paper, theme.muted
+        colour = theme.colour(int(shares.argmax()))
+        strength = 0.12 + 0.3 * shares.max() ** 2 if len(node.leaves) == 1 else 0.08
+        return blend(theme.paper, colour, strength), colour
+
+
+def _room(node: _Node, nodes: list[_Node], slots: int) -> float:
+    """How many slots wide its box may be."""
+    if not node.children:
+        return 1
+    others = [abs(n.place - node.place) for n in nodes if n.depth == node.depth and n is not node]
+    return min(*others, 2 * node.place, 2 * (slots - node.place), 2)

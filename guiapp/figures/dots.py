@@ -6,47 +6,54 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from guiapp.data.dataset import Floats, Ints
-from guiapp.data.projection import Plane
+from guiapp.data.projection import Limits, Plane
 from guiapp.data.split import SAMPLE_ROWS
-from guiapp.figures.frame import Frame
 
 _CHUNK = 1 << 15  # rows at a time, which stay in the processor's cache
 
 
 class Binned(NamedTuple):
-    size: int  # of a cell, in pixels
-    owners: Ints  # (cells up, cells across): the position of the row on top, or -1
+    owners: Ints  # (cells up, cells across): the index of the row on top, or -1
     few: Ints | None  # the rows in view, if they are few enough to draw as markers
 
 
-def cell_size(scale: float) -> int:
-    return max(1, round(1.6 * scale))
+class Raster(NamedTuple):
+    """Equal cells that cover a view."""
 
+    limits: Limits
+    across: int
+    up: int
 
-def grid_shape(frame: Frame, size: int) -> tuple[int, int]:
-    return -(-frame.box.height // size), -(-frame.box.width // size)
+    @classmethod
+    def over(cls, view: Limits, width: int, height: int, cell: int) -> "Raster":
+        """Cells of whole pixels, so the last may reach beyond the view."""
+        across, up = -(-width // cell), -(-height // cell)
+        right = view.left + view.width * across * cell / width
+        top = view.bottom + view.height * up * cell / height
+        return cls(Limits(view.left, right, view.bottom, top), across, up)
+
+    @property
+    def edges(self) -> tuple[Floats, Floats]:
+        left, right, bottom, top = self.limits
+        return np.linspace(left, right, self.across + 1), np.linspace(bottom, top, self.up + 1)
 
 
 class Dots:
-    """The rows at these positions. Where they share a cell, the last is on top."""
+    """The rows at these indices. Where they share a cell, the last is on top."""
 
-    def __init__(self, xy: Floats, positions: Ints) -> None:
-        self._xy, self._positions = xy, positions
-        self._last: tuple[object, Binned] | None = None
+    def __init__(self, xy: Floats, indices: Ints) -> None:
+        self._xy, self._indices = xy, indices
+        self._last: tuple[Raster, Binned] | None = None
 
-    def binned(self, frame: Frame, scale: float) -> Binned:
-        size = cell_size(scale)
-        view = frame.limits, frame.box.width, frame.box.height, size
+    def binned(self, raster: Raster) -> Binned:
         last = self._last
-        if last is None or last[0] != view:
-            self._last = last = view, self._bin(frame, size)
+        if last is None or last[0] != raster:
+            self._last = last = raster, self._bin(raster)
         return last[1]
 
-    def _bin(self, frame: Frame, size: int) -> Binned:
-        height, width = grid_shape(frame, size)
-        limits = frame.limits
-        per_unit = np.array([[frame.box.width / limits.width], [frame.box.height / limits.height]])
-        per_unit /= size
+    def _bin(self, raster: Raster) -> Binned:
+        limits, width, height = raster
+        per_unit = np.array([[width / limits.width], [height / limits.height]])
         # A border one cell wide catches the rows that are out of view.
         corner = np.array([[limits.left], [limits.bottom]]) - 1 / per_unit
         beyond = np.array([[width + 1], [height + 1]])
@@ -54,18 +61,18 @@ class Dots:
         inside = np.zeros(owners.shape, bool)
         inside[1:-1, 1:-1] = True
         seen, count = [np.empty(0, np.intp)], 0
-        for start in range(0, len(self._positions), _CHUNK):
-            positions = self._positions[start : start + _CHUNK]
+        for start in range(0, len(self._indices), _CHUNK):
+            indices = self._indices[start : start + _CHUNK]
             places = self._xy[:, start : start + _CHUNK] - corner
             places *= per_unit
             across, up = places.clip(0, beyond, out=places).astype(np.intp)
             cells = up * (width + 2) + across
-            owners.ravel()[cells] = positions
+            owners.ravel()[cells] = indices
             if count <= SAMPLE_ROWS:
-                seen.append(positions[inside.take(cells)])
+                seen.append(indices[inside.take(cells)])
                 count += len(seen[-1])
         few = np.concatenate(seen) if count <= SAMPLE_ROWS else None
-        return Binned(size, np.ascontiguousarray(owners[1:-1, 1:-1]), few)
+        return Binned(np.ascontiguousarray(owners[1:-1, 1:-1]), few)
 
 
 # The scenes of one plane share them, so rounds that stream in do not bin the rows again.

@@ -1,20 +1,25 @@
-"""A panel: one titled part of a figure. What it draws depends only on the moment shown."""
+"""A panel: what one titled Axes shows. Its picture depends only on the moment shown."""
 
-from typing import NamedTuple
+from collections.abc import Hashable
+from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+from numpy.typing import ArrayLike
 
 from guiapp.data.projection import Limits
-from guiapp.figures.frame import Axis, Box, Frame, ticks
 from guiapp.figures.legend import Key
-from guiapp.figures.lettering import Font, width_of
-from guiapp.figures.pen import Pen, font_of
-from guiapp.figures.theme import Look, Stroke, Theme
+from guiapp.figures.scales import Scale
+from guiapp.figures.text import Labels, Typeface
+from guiapp.figures.theme import SMALL, Colour, Mark, Stroke, Theme
 
 
 class Moment(NamedTuple):
     step: int
     progress: float = 1  # of the transition from the step before
+    selected: int | None = None  # a row's index in the split
 
     def phase(self, start: float, end: float) -> float:
         """How far a part of the transition has come, eased, from 0 to 1."""
@@ -23,11 +28,19 @@ class Moment(NamedTuple):
 
 
 class Panel:
-    """Drawn in pixels. `draw_still` is kept as a background; `draw_step` runs for every frame."""
+    """`plot` adds artists to the Axes, and runs again when its size or limits change.
+
+    `update` runs for every frame, and changes only those that are `animated`. Axes are handed on
+    from panel to panel, so limits, ticks and labels are set through `scales` alone.
+    """
 
     name: str  # for exporting it alone
-    animated = False
+    gridded = True
+    aspect: float | None = None  # the y units that are as long as one x unit
+    right_margin = 0.0  # in points
     scrubs = True  # whether a drag keeps asking for steps
+    zoom: Limits | None = None  # of the maps
+    ax: Axes
 
     def __init__(self, theme: Theme) -> None:
         self.theme = theme
@@ -36,111 +49,62 @@ class Panel:
         raise NotImplementedError
 
     def keys(self, step: int) -> list[Key]:
-        """The line under the title."""
+        """The legend under the title."""
         return []
 
-    def frame(self, box: Box, look: Look, zoom: Limits | None) -> Frame:
-        return Frame.bare(box)
-
-    def draw_axes(self, pen: Pen, cell: Box) -> None:
-        pass
-
-    def draw_still(self, pen: Pen) -> None:
-        pass
-
-    def draw_step(self, pen: Pen, moment: Moment) -> None:
-        pass
-
-    def depends_on(self, moment: Moment) -> Moment | int:
-        """Unless it is animated, a transition's frames need not redraw it."""
-        return moment if self.animated else moment.step
-
-    def reach(self, frame: Frame, step: int, look: Look) -> Box:
-        """Where `draw_step` draws."""
-        return frame.box
-
-    def step_at(self, frame: Frame, x: float, y: float, step: int) -> int | None:
-        """The step that a click on this pixel asks for, while `step` is shown."""
+    def scales(self) -> tuple[Scale, Scale] | None:
+        """None hides both axes, and makes the data's units points from the bottom left."""
         return None
 
+    def plot(self, ax: Axes) -> None:
+        pass
 
-class Plot(Panel):
-    """A panel with two axes."""
+    def update(self, moment: Moment) -> None:
+        pass
 
-    gridded = True
-    right_margin = 0.6  # in font sizes
+    def depends_on(self, moment: Moment) -> Hashable:
+        """It is updated when this changes."""
+        return moment.step
 
-    def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
-        raise NotImplementedError
+    def step_at(self, x: float, y: float, step: int) -> int | None:
+        """The step that a click on this point of the data asks for, while `step` is shown."""
+        return None
 
-    def frame(self, box: Box, look: Look, zoom: Limits | None) -> Frame:
-        font = font_of(look)
-        x, y = self.axes(zoom)
-        box = box.inset(right=self.right_margin * font.size, bottom=2.1 * font.line)
-        widest = max((width_of(label, font) for _, label in _ticks_up(y, box, font)), default=0)
-        labels = min(max(widest, 1.5 * font.size), 0.3 * box.width)
-        left = labels + 0.5 * font.size + (1.15 * font.line if y.label else 0)
-        return Frame(box.inset(left), x, y)
+    @property
+    def face(self) -> Typeface:
+        return Typeface(SMALL, self.ax.figure.dpi)
 
-    def draw_axes(self, pen: Pen, cell: Box) -> None:
-        box, x, y = pen.frame
-        font, theme, margin = pen.small, self.theme, pen.within(cell.inset(right=-2))
-        rule, gap = Stroke(theme.rule, 1), 0.35 * font.size
-        room = box.left - cell.left - gap - (font.line if y.label else 0) if y.names else None
+    @property
+    def size(self) -> tuple[float, float]:
+        """In points."""
+        box, point = self.ax.bbox, self.ax.figure.dpi / 72
+        return box.width / point, box.height / point
 
-        ends: list[tuple[float, float]] = []
-        for value, label in _ticks_up(y, box, font):
-            row = box.bottom + y.share(value) * box.height
-            level = min(row, box.top - 0.35 * font.size)
-            margin.text(box.left - gap, level, label, font, theme.muted, align=1, room=room)
-            ends += (box.left - gap / 2, row), (box.right if self.gridded else box.left, row)
-        for value, label in self._ticks_across(pen):
-            column = box.left + x.share(value) * box.width
-            half = width_of(label, font) / 2
-            centre = min(column, cell.right - half)
-            margin.text(centre, box.bottom - 0.6 * font.line, label, font, theme.muted, align=0.5)
-            ends += (column, box.bottom - gap / 2), (column, box.bottom)
-        margin.segments(ends, rule)
-        margin.rectangle((box.left - 1, box.right, box.bottom, box.top + 1), None, rule)
+    def labels(self, **style: Any) -> Labels:
+        return Labels(self.ax, **self.face.style | {"color": self.theme.ink} | style)
 
-        middle = box.left + box.width / 2, box.bottom + box.height / 2
-        margin.text(middle[0], cell.bottom + font.line / 2, x.title, align=0.5, room=box.width)
-        # A long title goes on down, beside the ticks.
-        left, room = cell.left + font.line / 2, box.top - cell.bottom
-        level = min(middle[1], box.top - min(width_of(y.title, font), room) / 2)
-        margin.text(left, level, y.title, align=0.5, room=room, upright=True)
+    def line(self, x: ArrayLike, y: ArrayLike, look: Mark | Stroke, **style: Any) -> Line2D:
+        """`ax.plot`, without its search for limits and colours."""
+        line = Line2D(x, y, **look.style | style)
+        self.ax.add_artist(line)
+        return line
 
-    def _ticks_across(self, pen: Pen) -> tuple[tuple[float, str], ...]:
-        """As many as fit without their labels touching."""
-        box, axis, _ = pen.frame
-        for most in range(min(10, box.width // (3 * pen.small.size)), 1, -1):
-            found = ticks(axis, most)
-            places = axis.share(np.array([value for value, _ in found])) * box.width
-            widest = max((width_of(label, pen.small) for _, label in found), default=0)
-            if (np.diff(places) > 1.3 * widest + 0.5 * pen.small.size).all():
-                return found
-        return ticks(axis, 2)[::2]
+    def moving_line(self, look: Mark | Stroke, **style: Any) -> Line2D:
+        """An empty line, or set of markers, for `update` to give data."""
+        return self.line([], [], look, animated=True, **style)
+
+    def level(self, y: float, stroke: Stroke) -> Line2D:
+        return self.line([0, 1], [y, y], stroke, transform=self.ax.get_yaxis_transform())
+
+    def upright(self, x: float, stroke: Stroke, **style: Any) -> Line2D:
+        return self.line([x, x], [0, 1], stroke, transform=self.ax.get_xaxis_transform(), **style)
+
+    def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, face: Colour) -> Polygon:
+        band = Polygon(band_outline(x, low, high), facecolor=face, linewidth=0)
+        self.ax.add_artist(band)
+        return band
 
 
-def _ticks_up(axis: Axis, box: Box, font: Font) -> tuple[tuple[float, str], ...]:
-    lines = box.height / font.line
-    return ticks(axis, max(2, int(lines) if axis.names else min(int(lines / 1.5), 9)))
-
-
-class StepPlot(Plot):
-    """A plot over the steps from `first` to `last`, with a cursor. A click jumps there."""
-
-    first: int
-    last: int
-
-    def draw_step(self, pen: Pen, moment: Moment) -> None:
-        if moment.step >= self.first:
-            pen.upright(moment.step, Stroke(self.theme.accent, 1.5))
-
-    def reach(self, frame: Frame, step: int, look: Look) -> Box:
-        box, x, half = frame.box, frame.pixel(step, frame.y.low)[0], 7 * look.scale + 2
-        x = min(max(x, box.left), box.right)
-        return box.inset(max(x - half - box.left, 0), max(box.right - x - half, 0))
-
-    def step_at(self, frame: Frame, x: float, y: float, step: int) -> int | None:
-        return min(max(round(frame.data(x, y)[0]), self.first), self.last)
+def band_outline(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> np.ndarray:
+    x, low, high = np.broadcast_arrays(x, low, high)
+    return np.column_stack([np.append(x, x[::-1]), np.append(low, high[::-1])])

@@ -1,110 +1,177 @@
-"""Where trees vote for which class, on a grid that is fixed for as long as the view is.
+"""Where trees vote for which class, on a grid whose lines are the trees' own thresholds.
 
 A leaf is a rectangle. Adding its vote to its four corners and summing along both axes paints it,
 so a member costs its number of leaves, and a step back subtracts what a step forward added.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from guiapp.data.dataset import Floats, Ints
+from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.data.options import MAX_CLASSES
-from guiapp.figures.dots import cell_size, grid_shape
-from guiapp.figures.frame import Frame
-from guiapp.figures.pen import Pen, packed
-from guiapp.figures.theme import Look
+from guiapp.data.projection import Limits
+from guiapp.figures.artists import Cells, packed
+from guiapp.figures.legend import Key
+from guiapp.figures.panel import Panel
+from guiapp.figures.theme import Stroke, Theme
 from guiapp.models.patches import Patches
 
 SHADES = 32
 FAINTEST, FLAT, DEEPEST = 0.07, 0.16, 0.5
 # Votes are whole multiples of this, so their sums do not depend on the order of the steps.
 _GRAIN = 2.0**-24
+_EVERYWHERE = np.array([-np.inf, np.inf])
+
+
+def on_axes(bounds: Floats, features: tuple[int, ...]) -> Floats:
+    """(leaves, features, 2) bounds as (leaves, x and y, 2). A strip's leaves span its height."""
+    placed = np.tile(_EVERYWHERE, (len(bounds), 2, 1))
+    placed[:, : len(features)] = bounds[:, features]
+    return placed
+
+
+class Grid(NamedTuple):
+    x: Floats  # rising edges
+    y: Floats
+
+    @classmethod
+    def through(cls, bounds: Floats, view: Limits, asked: Limits, most: int = 400) -> "Grid":
+        """It is exact up to `most` thresholds on an axis, and beyond that has one in each step.
+
+        The steps come from the `asked` limits, so that no panel's size changes what is seen.
+        """
+        pairs = np.reshape(view, (2, 2)).tolist(), np.reshape(asked, (2, 2)).tolist()
+        x, y = (_edges(bounds[:, n, 0], pairs[0][n], pairs[1][n], most) for n in (0, 1))
+        return cls(x, y)
+
+    def corners(self, bounds: Floats) -> tuple[Ints, Ints]:
+        """The (leaves, 2) edges across and up between which lie the cells' middles."""
+        across, up = (
+            np.searchsorted(edges[:-1] / 2 + edges[1:] / 2, bounds[:, axis], "right")
+            for axis, edges in enumerate(self)
+        )
+        return across, up
+
+
+def _edges(thresholds: Floats, view: list[float], asked: list[float], most: int) -> Floats:
+    seen = np.unique(thresholds[(view[0] < thresholds) & (thresholds < view[1])])
+    steps = np.floor((seen - asked[0]) / (asked[1] - asked[0]) * most)
+    beyond = (steps < 0) | (steps >= most)
+    is_crowded = len(seen) - np.count_nonzero(beyond) > most
+    first_in_step = np.diff(steps, prepend=-np.inf) > 0
+    kept = seen[first_in_step] if is_crowded else seen[first_in_step | ~beyond]
+    return np.concatenate([view[:1], kept, view[1:]])
 
 
 class VoteGrid:
-    """The summed votes of the first few members. `features` are those on the axes."""
+    """The summed votes of the first few members. `sizes` counts each one's `leaves`."""
 
-    def __init__(
-        self, members: Sequence[Patches], features: tuple[int, ...], frame: Frame, scale: float
-    ) -> None:
-        self.frame, self._members, self._features = frame, members, features
-        self._size = cell_size(scale)
-        height, width = grid_shape(frame, self._size)
-        self._corners = np.zeros((members[0].votes.shape[1], height + 1, width + 1), np.int64)
+    def __init__(self, leaves: Patches, sizes: Sequence[int], view: Limits, asked: Limits) -> None:
+        self._starts = np.cumsum([0, *sizes])
+        bounds, self._votes = leaves
+        classes = self._votes.shape[1]
+        self.grid = Grid.through(bounds, view, asked, 256 if classes <= 4 else 128)
+        self._across, self._up = self.grid.corners(bounds)
+        self._corners = np.zeros((classes, len(self.grid.y), len(self.grid.x)), np.int64)
         self._count = 0
 
-    def votes(self, count: int) -> Ints:
+    def votes(self, count: int) -> Floats:
         """(classes, cells up, cells across)"""
-        first, last = sorted((self._count, count))
-        if first < last:
-            self._add(self._members[first:last], 1 if count > self._count else -1)
+        first, last = self._starts[sorted((self._count, count))]
+        amounts = np.rint(self._votes[first:last] / _GRAIN).astype(np.int64)
+        if count < self._count:
+            amounts = -amounts
+        _add_corners(self._corners, self._across[first:last], self._up[first:last], amounts)
         self._count = count
-        votes = self._corners.cumsum(axis=2)
-        return np.cumsum(votes, axis=1, out=votes)[:, :-1, :-1]
+        return _summed(self._corners) * _GRAIN
 
-    def _add(self, members: Sequence[Patches], sign: int) -> None:
-        bounds = np.concatenate([each.bounds for each in members])
-        classes, height, width = self._corners.shape
-        box, x, y = self.frame
-        across = self._cells(x.share(bounds[:, self._features[0]]), box.width, width)
-        up = np.broadcast_to([0, height - 1], across.shape)
-        if len(self._features) == 2:
-            up = self._cells(y.share(bounds[:, self._features[1]]), box.height, height)
-        seen = (across[:, 0] < across[:, 1]) & (up[:, 0] < up[:, 1])
-        votes = np.concatenate([each.votes for each in members])[seen]
-        corners = up[seen, :, None] * width + across[seen, None, :]
-        cells = corners[..., None] + np.arange(classes) * (height * width)
-        signs = sign * np.array([[1, -1], [-1, 1]])[..., None]
-        amounts = np.rint(votes / _GRAIN).astype(np.int64)[:, None, None, :] * signs
-        np.add.at(self._corners.reshape(-1), cells.ravel(), amounts.ravel())
 
-    def _cells(self, shares: Floats, pixels: int, edges: int) -> NDArray[np.intp]:
-        return np.array(np.rint(shares * (pixels / self._size)).clip(0, edges - 1), np.intp)
+def _add_corners(corners: Ints, across: Ints, up: Ints, amounts: Ints) -> None:
+    classes, height, width = corners.shape
+    seen = (across[:, 0] < across[:, 1]) & (up[:, 0] < up[:, 1])
+    places = up[seen, :, None] * width + across[seen, None, :]
+    cells = places[..., None] + np.arange(classes) * (height * width)
+    signed = amounts[seen, None, None, :] * np.array([[1, -1], [-1, 1]])[..., None]
+    np.add.at(corners.reshape(-1), cells.ravel(), signed.ravel())
 
-    def draw(self, pen: Pen, count: int) -> None:
-        """Shaded by the vote's margin."""
-        votes = self.votes(count)
-        winners, lead = _winners_and_lead(votes)
+
+def _summed(corners: Ints) -> Ints:
+    sums = corners.cumsum(axis=2)
+    return np.cumsum(sums, axis=1, out=sums)[:, :-1, :-1]
+
+
+def leaf_classes(grid: Grid, bounds: Floats, classes: Ints) -> Ints:
+    """One tree's leaves do not overlap, so each can vote its class's number in a single layer."""
+    corners = np.zeros((1, len(grid.y), len(grid.x)), np.int64)
+    _add_corners(corners, *grid.corners(bounds), classes[:, None])
+    winners: Ints = _summed(corners)[0]
+    return winners
+
+
+def borders(grid: Grid, winners: Ints) -> tuple[Floats, Floats]:
+    """The x and y of the lines between classes, with NaN between the pieces."""
+
+    def pieces(differs: Bools, at: Floats, along: Floats) -> tuple[Floats, Floats]:
+        changes = np.diff(differs, axis=1, prepend=False, append=False)
+        lines, ends = np.nonzero(changes)
+        fixed, running = np.full((2, len(lines) // 2, 3), np.nan)
+        fixed[:, :2], running[:, :2] = at[lines + 1].reshape(-1, 2), along[ends].reshape(-1, 2)
+        return fixed.ravel(), running.ravel()
+
+    upright_x, upright_y = pieces((winners[:, 1:] != winners[:, :-1]).T, grid.x, grid.y)
+    level_y, level_x = pieces(winners[1:] != winners[:-1], grid.y, grid.x)
+    return np.append(upright_x, level_x), np.append(upright_y, level_y)
+
+
+class Regions:
+    """Shaded cells and the lines between classes. A region too thin to shade is still a line."""
+
+    def __init__(self, panel: Panel, border: Stroke | None = None) -> None:
+        self._theme = theme = panel.theme
+        self._cells = Cells(panel.ax, animated=True)
+        border = border or Stroke(theme.wash(theme.ink, 0.7), 1.2)
+        self._border = panel.moving_line(border, snap=True, solid_capstyle="projecting", zorder=2.1)
+
+    def hide(self) -> None:
+        self._cells.set_visible(False)
+        self._border.set_data([], [])
+
+    def show_classes(self, grid: Grid, winners: Ints, strength: float = FLAT) -> None:
+        self._show(grid, winners, int(SHADES * (strength - FAINTEST) / (DEEPEST - FAINTEST)))
+
+    def show_tree(self, bounds: Floats, classes: Ints, view: Limits, asked: Limits) -> None:
+        grid = Grid.through(bounds, view, asked)
+        self.show_classes(grid, leaf_classes(grid, bounds, classes))
+
+    def show_shares(self, grid: Grid, shares: Floats) -> None:
+        """Shaded by how far the largest of the (classes, up, across) shares leads the next."""
+        winners = np.zeros(shares.shape[1:], np.intp)
+        most, second = shares[0].copy(), np.zeros(winners.shape)
+        for code, own in enumerate(shares[1:], start=1):
+            np.maximum(second, np.minimum(most, own), out=second)
+            winners[own > most] = code
+            np.maximum(most, own, out=most)
         # Boosting's margins are small, and the root spreads them over the shades.
-        margins = np.sqrt(lead / (votes[:, 0, 0].sum() or 1)).clip(0, 1)
-        _paint(pen, winners, (margins * (SHADES - 1)).astype(np.intp))
+        self._show(grid, winners, (np.sqrt(most - second) * (SHADES - 1)).astype(np.intp))
+
+    def _show(self, grid: Grid, winners: Ints, shades: Ints | int) -> None:
+        self._cells.set_data(*grid, _palette(self._theme).take(winners * SHADES + shades))
+        self._border.set_data(*borders(grid, winners))
 
 
-def _winners_and_lead(votes: Ints) -> tuple[Ints, Ints]:
-    """The class with the most votes in each cell, and by how many it beats the runner-up."""
-    winners, most, second = np.zeros((3, *votes.shape[1:]), np.int64)
-    for code, own in enumerate(votes):
-        np.maximum(second, np.minimum(most, own), out=second)
-        winners[own > most] = code
-        np.maximum(most, own, out=most)
-    return winners, most - second
-
-
-def draw_tree_regions(
-    pen: Pen, patches: Patches, features: tuple[int, ...], strength: float = FLAT
-) -> None:
-    # One tree's leaves do not overlap, so each can vote its class's number in a single layer.
-    numbered = Patches(patches.bounds, patches.votes.argmax(axis=1)[:, None] * _GRAIN)
-    winners = VoteGrid([numbered], features, pen.frame, pen.scale).votes(1)[0]
-    _paint(pen, winners, int(SHADES * (strength - FAINTEST) / (DEEPEST - FAINTEST)))
-
-
-def _paint(pen: Pen, winners: Ints, shades: Ints | int) -> None:
-    palette = _palette(replace(pen.look, scale=1))
-    colours = palette.take(winners * SHADES + shades)
-    colours[1:][winners[1:] != winners[:-1]] = palette[-1]
-    colours[:, 1:][winners[:, 1:] != winners[:, :-1]] = palette[-1]
-    pen.cells(colours, cell_size(pen.scale))
+def margin_keys(theme: Theme, name: str) -> list[Key]:
+    """The scale of `show_shares`."""
+    strengths = np.linspace(FAINTEST, DEEPEST, 3).tolist()
+    shades = (theme.wash(theme.muted, each) for each in strengths)
+    return [*map(Key, ("0", "0.25", "1"), shades), Key(name)]
 
 
 @lru_cache(maxsize=8)
-def _palette(look: Look) -> NDArray[np.uint32]:
-    """Each class's shades, then the colour of the edges."""
+def _palette(theme: Theme) -> NDArray[np.uint32]:
     strengths = np.linspace(FAINTEST, DEEPEST, SHADES).tolist()
-    colours = map(look.theme.colour, range(MAX_CLASSES))
-    shades = [look.wash(colour, each) for colour in colours for each in strengths]
-    return packed([*shades, look.wash(look.theme.ink, 0.62)])
+    colours = map(theme.colour, range(MAX_CLASSES))
+    return packed([theme.wash(colour, each) for colour in colours for each in strengths])

@@ -1,11 +1,13 @@
 """A scene: the panels and the legend that show one trace, before they have a size."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
+from guiapp.errors import InputError
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Panel
+from guiapp.figures.theme import Theme
 
 MAPS_FROM = 0.37  # the share of the height that the charts below the maps get
 THIRDS = [(n / 3, (n + 1) / 3, MAPS_FROM, 1.0) for n in range(3)]
@@ -29,9 +31,20 @@ def row(panels: Sequence[Panel], bottom: float, top: float) -> list[Slot]:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    theme: Theme
     slots: list[Slot]
     legend: Callable[[int], list[Key]]
     caption: Callable[[int], str]
     last_step: int
     transition: float = 0  # seconds into each step, at normal speed
     dwell: float = 0.5  # seconds on it while playing
+
+    def panel(self, name: str) -> Panel:
+        panels = {slot.panel.name: slot.panel for slot in self.slots}
+        if name not in panels:
+            raise InputError(f"This figure has no panel {name!r}. It has: {', '.join(panels)}.")
+        return panels[name]
+
+    def alone(self, name: str) -> Self:
+        """With this panel filling the figure."""
+        return replace(self, slots=[Slot(self.panel(name), 0, 1, 0, 1)])

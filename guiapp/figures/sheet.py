@@ -1,148 +1,151 @@
-"""A scene laid out at a size."""
+"""A scene laid out on a matplotlib Figure. Axes are slow to make, so the next scene gets them."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import partial
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.transforms import Affine2D, Bbox, Transform
 
 from guiapp.data.projection import Limits
-from guiapp.errors import InputError
-from guiapp.figures.frame import Box, Frame
-from guiapp.figures.legend import draw_keys, flow
-from guiapp.figures.lettering import Font, wrap
-from guiapp.figures.maps import Map
+from guiapp.figures.fonts import families
+from guiapp.figures.legend import KeyStrip, fit_keys
 from guiapp.figures.panel import Moment, Panel
-from guiapp.figures.pen import Pen, font_of
+from guiapp.figures.panel_axes import GAP, PanelAxes, key_lines
 from guiapp.figures.scene import Scene, Slot
-from guiapp.figures.theme import BODY, TITLE, Look
+from guiapp.figures.text import LEADING, Typeface, literal
+from guiapp.figures.theme import BODY, SMALL, TITLE, Theme
+
+LEAST_SCALE = 0.2  # FreeType draws no smaller letters
 
 
-class Placed(NamedTuple):
-    panel: Panel
-    cell: Box  # all of it
-    keys: Box  # under the title
-    frame: Frame
-
-
-class Part(NamedTuple):
-    box: Box  # it draws nowhere else
-    content: Hashable  # equal whenever it would draw the same
-    draw: Callable[[], None]
+class Page(NamedTuple):
+    width: int  # in pixels
+    height: int
+    scale: float  # pixels to a point
 
 
 class Sheet:
-    """`only` names one panel to show alone. Room is kept for the captions of `captioned` steps."""
+    def __init__(self, figure: Figure | None = None) -> None:
+        self.figure = figure or Figure()
+        self.panels: list[PanelAxes] = []
+        self.layout: object = None  # equal for as long as every part stays where it is
+        self._style: object = None
 
-    def __init__(
+    def arrange(
         self,
         scene: Scene,
-        size: tuple[int, int],
-        look: Look,
+        page: Page,
         zoom: Limits | None = None,
-        only: str | None = None,
-        captioned: Iterable[int] = (),
+        captions: Mapping[int, str] | None = None,
     ) -> None:
-        self.scene, self.size, self.look = scene, size, look
-        self._small, self._body = font_of(look), font_of(look, BODY)
-        self._title, self._caption = font_of(look, TITLE, bold=True), font_of(look, TITLE)
-        self._gap = gap = 12 * look.scale
-        self._page = page = Box(0, 0, *size).inset(gap, gap, gap / 2, gap * 0.75)
+        """Room is kept for the longest of the `captions`, which are by step."""
+        self.scene, self.page, dpi = scene, page, 72 * page.scale
+        self._restyle(scene.theme)
+        if (self.figure.dpi, *map(round, self.figure.bbox.size)) != (dpi, page.width, page.height):
+            self.figure.set_dpi(dpi)
+            self.figure.set_size_inches(page.width / dpi, page.height / dpi, forward=False)
+        width, height = page.width / page.scale - 2 * GAP, page.height / page.scale
+        steps = 0, min(1, scene.last_step), scene.last_step
 
-        legend_lines = max(
-            len(flow(scene.legend(step), self._body, page.width, 7)) for step in self._ends
+        face = Typeface(BODY, dpi)
+        most = min(8, max(1, int(height / (4 * face.line))))
+        lines = max(fit_keys(scene.legend(step), face, width, most).lines for step in steps)
+        top = round(page.height - (0.75 * GAP + lines * face.line) * page.scale)
+        self.keys_area = Bbox.from_extents(0, top, page.width, page.height)
+
+        caption_face = Typeface(TITLE, dpi)
+        self._captions = {
+            step: caption_face.wrap(text.split(), width) for step, text in (captions or {}).items()
+        }
+        caption_height = max(map(len, self._captions.values()), default=0) * caption_face.line
+        bottom = round((GAP / 2 + caption_height + (GAP / 2 if captions else 0)) * page.scale)
+        self.caption_area = Bbox.from_extents(0, 0, page.width, bottom)
+
+        margin = round(GAP / 2 * page.scale)
+        body = Bbox.from_extents(margin, bottom, page.width - margin, max(top, bottom + 2))
+        layout = self._style, page, body.bounds, self._fill(body, zoom, steps)
+        if layout != self.layout:
+            self.layout = layout
+            self.keys.place(self._from(GAP, height - 0.75 * GAP), face, width, lines)
+            self.caption.set_transform(self._from(GAP, GAP / 2 + caption_height))
+
+    def _restyle(self, theme: Theme) -> None:
+        style = theme.paper, theme.transparent, families()
+        if style == self._style:
+            return
+        self._style, self.panels = style, []
+        self.figure.clear()
+        self.figure.set_facecolor((*theme.paper[:3], 0 if theme.transparent else 1))
+        self.keys = KeyStrip(self.figure, theme)
+        self.caption = self.figure.text(
+            0, 0, "", va="top", color=theme.ink, linespacing=LEADING, **Typeface(TITLE, 72).style
         )
-        legend_lines = min(legend_lines, max(1, page.height // (4 * self._body.line)))
-        self._legend = page.inset(bottom=page.height - legend_lines * self._body.line)
-        self._caption_lines = max((len(self._wrapped(step)) for step in captioned), default=0)
-        below = self._caption_lines * self._caption.line + gap / 2 if self._caption_lines else 0
-        body = page.inset(-gap / 2, -gap / 2, below, self._legend.height)
 
-        slots = scene.slots if only is None else [_alone(scene, only)]
+    def _from(self, left: float, bottom: float) -> Transform:
+        return Affine2D().translate(left, bottom).scale(1 / 72) + self.figure.dpi_scale_trans
+
+    def _fill(self, body: Bbox, zoom: Limits | None, steps: tuple[int, ...]) -> object:
+        slots, scale = self.scene.slots, self.page.scale
+        while len(self.panels) < len(slots):
+            self.panels.append(PanelAxes(self.figure.add_axes((0, 0, 1, 1)), self.scene.theme))
         cells = [self._cell(body, slot) for slot in slots]
-        lines = [self._key_lines(s.panel, cell) for s, cell in zip(slots, cells, strict=True)]
-        self.placed = []
-        for slot, cell in zip(slots, cells, strict=True):
+        lines = [
+            key_lines(slot.panel, steps, cell.width / scale - GAP, self.figure.dpi)
+            for slot, cell in zip(slots, cells, strict=True)
+        ]
+        placed = []
+        for each, slot, cell in zip(self.panels, slots, cells, strict=False):
             # Panels in one row start level, whichever of them has the longest key.
-            count = max(n for n, other in zip(lines, slots, strict=True) if other[3:] == slot[3:])
-            below_title = cell.inset(top=self._title.line)
-            plot = below_title.inset(top=count * self._small.line + gap / 3)
-            keys = below_title.inset(bottom=below_title.height - count * self._small.line)
-            self.placed.append(Placed(slot.panel, cell, keys, slot.panel.frame(plot, look, zoom)))
+            level = max(
+                count
+                for count, other in zip(lines, slots, strict=True)
+                if (other.bottom, other.top) == (slot.bottom, slot.top)
+            )
+            each.ax.set_visible(True)
+            each.ax.set_label(slot.panel.name)
+            slot.panel.zoom = zoom
+            each.fill(slot.panel, cell, level)
+            placed.append((cell.bounds, level))
+        for spare in self.panels[len(slots) :]:
+            spare.ax.set_visible(False)
+        return placed
 
-    def _cell(self, body: Box, slot: Slot) -> Box:
+    def _cell(self, body: Bbox, slot: Slot) -> Bbox:
         """Every row has as much text, so the rows become equally tall as the type gets large."""
-        evenness = min(max((30 - body.height / self._small.line) / 10, 0), 1)
+        scale = self.page.scale
+        evenness = min(max((30 - body.height / (LEADING * SMALL * scale)) / 10, 0), 1)
         bottom, top = (
-            edge + (0.5 - edge) * evenness * (0 < edge < 1) for edge in (slot.bottom, slot.top)
+            edge + (0.5 - edge) * evenness if 0 < edge < 1 else edge
+            for edge in (slot.bottom, slot.top)
         )
-        margin = self._gap / 2
-        return body.part(slot.left, slot.right, bottom, top).inset(margin, margin, 0, margin)
+        # Equal shares get equal widths, and so equal maps can share the pixels of their axes.
+        left = body.x0 + int(slot.left * body.width + 1e-6)
+        right = left + int(round(slot.right - slot.left, 9) * body.width)
+        return Bbox.from_extents(
+            left,
+            body.y0 + round(bottom * body.height),
+            right,
+            body.y0 + round(top * body.height - GAP / 2 * scale),
+        )
 
     @property
-    def _ends(self) -> tuple[int, ...]:
-        return 0, min(1, self.scene.last_step), self.scene.last_step
+    def shown(self) -> list[PanelAxes]:
+        return self.panels[: len(self.scene.slots)]
 
-    def _key_lines(self, panel: Panel, cell: Box) -> int:
-        return max(len(flow(panel.keys(n), self._small, cell.width, 4)) for n in self._ends)
+    def update(self, moment: Moment) -> None:
+        self.keys.show(self.scene.legend(moment.step))
+        self.caption.set_text("\n".join(map(literal, self._captions.get(moment.step, []))))
+        for each in self.shown:
+            each.update(moment)
 
-    def _wrapped(self, step: int) -> list[str]:
-        return wrap(self.scene.caption(step), self._caption, self._page.width)
+    def at(self, x: float, y: float) -> Panel | None:
+        """The panel whose Axes holds this pixel."""
+        return next((each.panel for each in self.shown if each.ax.bbox.contains(x, y)), None)
 
-    def at(self, x: float, y: float) -> Placed | None:
-        return next((each for each in self.placed if each.frame.box.holds(x, y)), None)
-
-    def _pen(self, renderer: RendererBase, box: Box) -> Pen:
-        return Pen(renderer, self.look, Frame.bare(box))
-
-    def draw_still(self, renderer: RendererBase) -> None:
-        if not self.look.transparent:
-            self._pen(renderer, Box(0, 0, *self.size)).clear(self.look.theme.paper)
-        for each in self.placed:
-            pen = Pen(renderer, self.look, each.frame)
-            each.panel.draw_axes(pen, each.cell)
-            each.panel.draw_still(pen)
-
-    def parts(self, renderer: RendererBase, moment: Moment, selected: int | None) -> Iterator[Part]:
-        """All that can change between frames. `selected` is the position of a row to ring."""
-        step, margin = moment.step, self._gap / 3
-
-        def text_part(box: Box, draw: Callable[..., None], *content: Hashable) -> Part:
-            padded = box.inset(-margin, -margin)
-            return Part(padded, content, lambda: draw(self._pen(renderer, padded), box, *content))
-
-        yield text_part(self._legend, draw_keys, tuple(self.scene.legend(step)), self._body)
-        for each in self.placed:
-            panel, cell = each.panel, each.cell
-            title = cell.inset(bottom=cell.height - self._title.line)
-            yield text_part(title, _draw_lines, (panel.title(step),), self._title)
-            if each.keys.height >= self._small.line:
-                yield text_part(each.keys, draw_keys, tuple(panel.keys(step)), self._small)
-            ringed = selected if isinstance(panel, Map) else None
-            draw = partial(self._draw_panel, renderer, each, moment, ringed)
-            # Agg clips images a pixel late.
-            reach = panel.reach(each.frame, step, self.look).inset(-1, -1, -1, -1)
-            yield Part(reach, (panel.depends_on(moment), ringed), draw)
-        if self._caption_lines:
-            box = self._page._replace(height=self._caption_lines * self._caption.line)
-            yield text_part(box, _draw_lines, tuple(self._wrapped(step)), self._caption)
-
-    def _draw_panel(
-        self, renderer: RendererBase, placed: Placed, moment: Moment, ringed: int | None
-    ) -> None:
-        pen = Pen(renderer, self.look, placed.frame)
-        placed.panel.draw_step(pen, moment)
-        if ringed is not None and isinstance(placed.panel, Map):
-            placed.panel.draw_selection(pen, ringed)
-
-
-def _draw_lines(pen: Pen, box: Box, lines: tuple[str, ...], font: Font) -> None:
-    for number, line in enumerate(lines):
-        pen.text(box.left, box.top - (number + 0.5) * font.line, line, font, room=box.width)
-
-
-def _alone(scene: Scene, name: str) -> Slot:
-    panels = {slot.panel.name: slot.panel for slot in scene.slots}
-    if name not in panels:
-        raise InputError(f"This figure has no panel {name!r}. It has: {', '.join(panels)}.")
-    return Slot(panels[name], 0, 1, 0, 1)
+    def still(self, step: int) -> Figure:
+        """The figure at this step, for matplotlib to draw whole."""
+        self.update(Moment(step))
+        for each in self.shown:
+            for artist in each.artists:
+                artist.set_animated(False)
+        return self.figure

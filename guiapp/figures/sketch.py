@@ -1,10 +1,12 @@
 """Painted points that no model fits yet, in the places where the model's maps will be."""
 
+from matplotlib.axes import Axes
+
 from guiapp.data.sketch import Sketch
+from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
-from guiapp.figures.maps import Cloud, Map
+from guiapp.figures.maps import StillMap
 from guiapp.figures.panel import Panel
-from guiapp.figures.pen import Pen
 from guiapp.figures.scene import Scene, Slot
 from guiapp.figures.theme import Theme, faded
 
@@ -13,12 +15,13 @@ def sketch_scene(
     sketch: Sketch, places: list[tuple[float, ...]], reason: str, theme: Theme
 ) -> Scene:
     cloud = Cloud(sketch.plane(), theme, show_test=False)
+    cloud.home = sketch.extent
     slots = [Slot(_Canvas(cloud), *place) for place in places]
     if not slots:
-        reason = "Paint in one of the other tabs, and the comparison follows."
+        reason = "Paint in one of the other tabs, and this one follows."
     left, top = (slots[0].left, slots[0].bottom) if slots else (0, 1)
     slots.append(Slot(_Waiting(theme), left, 1, 0, top))
-    return Scene(slots, lambda _: cloud.keys(), lambda _: reason, last_step=0)
+    return Scene(theme, slots, lambda _: cloud.keys(), lambda _: reason, last_step=0)
 
 
 class _Waiting(Panel):
@@ -27,14 +30,14 @@ class _Waiting(Panel):
     def title(self, step: int) -> str:
         return ""
 
-    def draw_still(self, pen: Pen) -> None:
-        box, theme = pen.box, self.theme
-        pen.rectangle(box.edges, faded(theme.rule, 0.25))
-        x, y = pen.frame.x.value(0.5), pen.frame.y.value(0.5)
-        pen.text(x, y, "The charts appear once a model fits", colour=theme.muted, align=0.5)
+    def plot(self, ax: Axes) -> None:
+        (width, height), theme = self.size, self.theme
+        self.band([0, width], 0, height, faded(theme.rule, 0.25))
+        notice = self.face.fit("The charts appear once a model fits", width)
+        self.labels(ha="center", color=theme.muted).show([(width / 2, height / 2, notice)])
 
 
-class _Canvas(Map):
+class _Canvas(StillMap):
     name = "canvas"
 
     def title(self, step: int) -> str:
@@ -43,5 +46,6 @@ class _Canvas(Map):
     def keys(self, step: int) -> list[Key]:
         return [Key("drag to brush points")]
 
-    def draw_still(self, pen: Pen) -> None:
-        self.cloud.draw_all(pen)
+    def plot(self, ax: Axes) -> None:
+        super().plot(ax)
+        self.plot_rows()

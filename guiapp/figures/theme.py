@@ -3,11 +3,11 @@
 import colorsys
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Colour = tuple[float, float, float, float]
 
-# The type scale, in pixels at scale 1.
+# The type scale, in points.
 SMALL, BODY, TITLE = 12, 13, 14
 
 
@@ -26,7 +26,7 @@ def blend(start: Colour, end: Colour, share: float) -> Colour:
 
 
 class Mark(NamedTuple):
-    """A marker. Whatever its shape, it has the area of a circle `size` pixels across."""
+    """A marker. Whatever its shape, it has the area of a circle `size` points across."""
 
     shape: str
     size: float
@@ -34,15 +34,39 @@ class Mark(NamedTuple):
     edge: Colour | None = None
     width: float = 1
 
+    @property
+    def markersize(self) -> float:
+        return self.size * _SIZES.get(self.shape, 1)
+
+    @property
+    def style(self) -> dict[str, Any]:
+        """Keywords for a `Line2D`."""
+        return {
+            "linestyle": "none",
+            "marker": self.shape,
+            "markersize": self.markersize,
+            "markerfacecolor": self.face or "none",
+            "markeredgecolor": self.edge or "none",
+            "markeredgewidth": self.width if self.edge else 0,
+        }
+
 
 class Stroke(NamedTuple):
     colour: Colour
     width: float = 2
-    dashes: tuple[float, ...] | None = None
+    dashes: str = "-"
+
+    @property
+    def style(self) -> dict[str, Any]:
+        """Keywords for a `Line2D`."""
+        line = {"color": self.colour, "linewidth": self.width, "linestyle": self.dashes}
+        return line | {"solid_capstyle": "butt"}
 
 
-DASHED, DOTTED = (5.0, 3.5), (1.5, 2.5)
+DASHED, DOTTED = "--", ":"
 _SHAPES = "o^sDvP*p<>"
+# matplotlib's marker sizes at which these shapes have the area of a circle of size 1.
+_SIZES = {"s": 0.886, "D": 0.886, "P": 1.189, "*": 1.673, "p": 1.149} | dict.fromkeys("^v<>", 1.253)
 
 
 @dataclass(frozen=True)
@@ -55,6 +79,11 @@ class Theme:
     accent: Colour  # cursors and the selection
     hues: tuple[Colour, ...]
     places: tuple[int, ...] = ()  # of the classes among the colours, if not 0, 1, 2 and so on
+    transparent: bool = False
+
+    def wash(self, colour: Colour, strength: float) -> Colour:
+        """A tint for the bare background: opaque where it can be, which is far faster to paint."""
+        return faded(colour, strength) if self.transparent else blend(self.paper, colour, strength)
 
     def placing(self, places: tuple[int, ...]) -> "Theme":
         return replace(self, places=places)
@@ -104,16 +133,3 @@ DARK = Theme(
     accent=rgba("#ff6ad5"),
     hues=_hues("#2f95d6 #f0ab1f #16b88a #d98bb7 #ef7220 #8fd3f7 #9a7fe6 #c9467f #b9b94a #b07a47"),
 )
-
-
-@dataclass(frozen=True)
-class Look:
-    theme: Theme = LIGHT
-    scale: float = 1  # of text, markers and lines
-    transparent: bool = False
-
-    def wash(self, colour: Colour, strength: float) -> Colour:
-        """A tint for the bare background: opaque where it can be, which is far faster to paint."""
-        if self.transparent:
-            return faded(colour, strength)
-        return blend(self.theme.paper, colour, strength)

@@ -21,6 +21,7 @@ _BY_SIGNAL = 128  # plus its number, as a shell reports it
 
 def main() -> int:
     """`guiapp-window [DATA]`. It has no console, so any problem is told in the window."""
+    os.environ.pop("MPLBACKEND", None)
     return run_window({"data": sys.argv[1]} if len(sys.argv) > 1 else {})
 
 
@@ -35,13 +36,15 @@ def run_window(values: dict[str, Any]) -> int:
 
     # Collecting garbage while importing would only walk over what is there to stay.
     gc.disable()
+    from guiapp.figures.style import house_style
     from guiapp.ui.workbench import Workbench
 
     favour_the_window()
-    workbench = Workbench(shell)
-    sys.excepthook = lambda _kind, error, _traceback: workbench.messages.report(error)
-    workbench.documents.start(values)
-    status = _run_until_closed(app) if shell.isVisible() else 0
+    with house_style():
+        workbench = Workbench(shell)
+        sys.excepthook = lambda _kind, error, _traceback: workbench.messages.report(error)
+        workbench.documents.start(values)
+        status = _run_until_closed(app) if shell.isVisible() else 0
 
     workbench.stop()
     shell.hide()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from guiapp.data.projection import Plane
 from guiapp.experiment.running import run
 from guiapp.experiment.state import Experiment
+from guiapp.export.job import prepare_drawing
 from guiapp.traces.trace import Progress, Trace
 from guiapp.ui.jobs import Lane
 
@@ -115,7 +116,7 @@ class Fitter(QObject):
         if not plane:
             if not (self._projecting.busy and self._being_projected == wanted):
                 self._being_projected = wanted
-                self._projecting.start(lambda _: experiment.plane(split))
+                self._projecting.start(lambda _: prepare_drawing(experiment, split))
             return
         self._projecting.cancel()
         self._being_projected = ()

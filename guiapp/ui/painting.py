@@ -134,7 +134,7 @@ class Painter(QObject):
             return
         is_brush = painting.tool == "Brush"
         travelled = np.hypot(*(self._last_touch - (touch.x, touch.y))) / touch.scale
-        if not is_brush or (travelled >= _SPACING and touch.frame.box.holds(touch.x, touch.y)):
+        if not is_brush or (travelled >= _SPACING and touch.box.contains(touch.x, touch.y)):
             self._apply(painting, touch, spread=_RADIUS / 2)
 
     def release(self) -> None:
@@ -148,20 +148,19 @@ class Painter(QObject):
         if tool == "Brush":
             count = 2 if spread else 1
             pixels = self._random.normal(self._last_touch, spread * touch.scale, (count, 2))
-            points = np.array([touch.frame.data(x, y) for x, y in pixels])
+            points = touch.data(pixels)
             self._edit(lambda sketch: sketch.with_points(points, code))
         elif tool == "Erase":
             self._edit(lambda sketch: sketch.without(_gaps(sketch, touch) <= _RADIUS))
         elif tool == "Relabel":
             self._edit(lambda sketch: sketch.relabelled(_gaps(sketch, touch) <= _RADIUS, code))
         elif (held := self._held) is not None and held < len(painting.sketch.y):
-            box = touch.frame.box
-            x, y = np.clip(self._last_touch, box[:2], (box.right, box.top))
-            self._edit(lambda sketch: sketch.moved(held, touch.frame.data(x, y)))
+            x, y = touch.data(np.clip(self._last_touch, *touch.box.get_points()))
+            self._edit(lambda sketch: sketch.moved(held, (x, y)))
 
 
 def _gaps(sketch: Sketch, touch: Touch) -> Floats:
     """Each point's distance from the pointer, in pixels at scale 1."""
-    offsets = touch.frame.pixels(*sketch.points.T) - (touch.x, touch.y)
+    offsets = touch.to_pixels.transform(sketch.points) - (touch.x, touch.y)
     gaps: Floats = np.hypot(*offsets.T) / touch.scale
     return gaps

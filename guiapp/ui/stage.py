@@ -30,7 +30,7 @@ class Stage(QObject):
         self._scene: Scene | None = None
         self._tools_were_out = False
         self.player, self.caption = Player(self, session), Caption()
-        self.canvas = Canvas(appearance.theme)
+        self.canvas = Canvas()
         self.canvas.name_of = self._name_of
         self.canvas.step_asked.connect(self.player.go)
         self.canvas.zoom_asked.connect(session.zoom_to)
@@ -46,8 +46,7 @@ class Stage(QObject):
 
     def _show_scene(self) -> None:
         self._scene = self._make_scene()
-        self.canvas.scene, self.canvas.theme = self._scene, self.theme
-        self.canvas.text_scale = self._appearance.figure_scale
+        self.canvas.show_scene(self._scene, self.theme, self._appearance.figure_scale)
         self.canvas.tool = self._painter if self._painter.tools_out else None
         self._show_zoom()
         self._show_selection()
@@ -55,12 +54,10 @@ class Stage(QObject):
         self._show_moment()
 
     def _show_zoom(self) -> None:
-        self.canvas.zoom = self._limits
-        self.canvas.update()
+        self.canvas.show_zoom(self._limits)
 
     def _show_selection(self) -> None:
-        self.canvas.selected = self._session.selected_index
-        self.canvas.update()
+        self.canvas.show_selection(self._session.selected_index)
 
     def _show_moment(self) -> None:
         self.canvas.show_moment(self.player.moment)
@@ -72,7 +69,7 @@ class Stage(QObject):
 
     @property
     def has_focus(self) -> bool:
-        return self.canvas.hasFocus()
+        return bool(self.canvas.hasFocus())
 
     # What it shows
 

@@ -1,13 +1,12 @@
 """Other shapes of data: the fit, its growth with ten times the rows, and a frame."""
 
 import statistics
-from dataclasses import replace
 
 import numpy as np
 
 from guiapp.figures.blitter import Blitter
 from guiapp.figures.panel import Moment
-from guiapp.figures.sheet import Sheet
+from guiapp.figures.sheet import Page, Sheet
 from tests.benchmarks.timing import line, once, written
 from tests.helpers import job, table_source, traced
 
@@ -42,8 +41,8 @@ CASES = [
 
 
 def frame(export, ratio):
-    look = replace(export.look, scale=1.1 * ratio)
-    blitter = Blitter(Sheet(export.scene, (1150 * ratio, 650 * ratio), look))
+    blitter = Blitter(Sheet())
+    blitter.sheet.arrange(export.scene(), Page(1150 * ratio, 650 * ratio, 1.1 * ratio))
     steps = [step % (export.trace.last_step + 1) for step in range(1, 22)]
     return statistics.median(once(lambda n=n: blitter.render(Moment(n))) for n in steps)
 

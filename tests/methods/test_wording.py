@@ -3,7 +3,6 @@ import re
 import numpy as np
 import pytest
 
-from guiapp.figures.frame import Axis, ticks
 from guiapp.words import measurement, number
 from tests.helpers import caption, table_source, traced, wording
 
@@ -89,6 +88,3 @@ def test_numbers_read_well():
         "3e−09",
     ]
     assert measurement(2.449999988, 1.7) == "2.45"
-    assert [label for _, label in ticks(Axis(-0.01, 0.11), 3)] == ["0.00", "0.05", "0.10"]
-    times = Axis(1.7e9, 1.7e9 + 40, "t")
-    assert (times.title, ticks(times, 2)[1]) == ("t − 1,700,000,000", (1.7e9 + 20, "20"))

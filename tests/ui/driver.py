@@ -118,14 +118,13 @@ class Driver:
         QApplication.processEvents()
         return self
 
-    def frame(self, panel):
-        return next(
-            each.frame for each in self.canvas.blitter.sheet.placed if each.panel.name == panel
-        )
+    def panel(self, name):
+        return self.canvas.sheet.scene.panel(name)
 
     def place(self, panel, x, y):
         """Where a point of a panel's data is on the canvas."""
-        across, up = self.frame(panel).pixels(x, y)[0] / self.canvas.devicePixelRatioF()
+        pixel = self.panel(panel).ax.transData.transform((x, y))
+        across, up = pixel / self.canvas.devicePixelRatioF()
         return QPoint(round(across), round(self.canvas.height() - up))
 
     def drag(self, *points, button=LEFT, pause=lambda: None):

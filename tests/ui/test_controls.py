@@ -58,15 +58,15 @@ def test_an_unexpected_error_offers_its_details(app, monkeypatch, surprises):
 
 
 def test_maps_zoom_and_pan_together(app):
-    home, spot = app.frame("data").limits, app.place("initial", 1, -1)
+    home, spot = app.panel("data").view, app.place("initial", 1, -1)
     app.scroll(spot, 4)
     assert (app.place("initial", 1, -1) - spot).manhattanLength() < 8
     app.drag(spot, spot + QPoint(20, 0), spot + QPoint(40, 10))
     assert (app.place("initial", 1, -1) - spot - QPoint(40, 10)).manhattanLength() < 10
-    np.testing.assert_allclose(app.frame("pruning").limits, app.frame("data").limits, atol=0.03)
-    assert app.frame("data").limits.width < home.width / 2
+    np.testing.assert_allclose(app.panel("pruning").view, app.panel("data").view, atol=0.03)
+    assert app.panel("data").view.width < home.width / 2
     QTest.mouseDClick(app.canvas, LEFT, pos=spot)
-    assert app.frame("data").limits == home
+    assert app.panel("data").view == home
 
 
 def test_changing_the_axes_refits_nothing_until_asked(launch):
@@ -111,7 +111,7 @@ def test_a_click_selects_a_row_in_every_tab_and_the_table_follows(launch):
     assert app.press("Left").bench.inspector.words.text().startswith("Pass 3 will remove it")
 
     app.press("Ctrl+2").settle()
-    assert app.canvas.selected == position
+    assert app.canvas.moment.selected == position
     assert inspector.words.text().startswith("Round 1 gets it right")
 
     table, header = inspector.suspects, inspector.suspects.horizontalHeader()
@@ -121,13 +121,13 @@ def test_a_click_selects_a_row_in_every_tab_and_the_table_follows(launch):
     QTest.mouseClick(
         table.viewport(), LEFT, pos=table.visualRect(table.model().index(2, 0)).center()
     )
-    assert split.row_numbers[app.canvas.selected] == rows[2]
+    assert split.row_numbers[app.canvas.moment.selected] == rows[2]
 
 
 def test_a_selection_does_not_carry_over_to_other_data(app):
     app.drag(app.place("data", *app.trace.split.X[0])).settle()
-    assert app.canvas.selected is not None
-    assert app.press("Ctrl+2").settle().canvas.selected is None
+    assert app.canvas.moment.selected is not None
+    assert app.press("Ctrl+2").settle().canvas.moment.selected is None
 
 
 def test_presenting_keeps_the_keys_and_enlarges_the_type(app):

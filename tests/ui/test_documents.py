@@ -226,7 +226,7 @@ def test_a_painted_class_keeps_its_colour_when_another_is_erased(app, answers, l
     answers.append(path := tmp_path / "painted.guiapp")
     app.press("Ctrl+S").settle().destroy()
     app = launch(data=str(path)).settle().press("Ctrl+B").settle()
-    for theme in app.canvas.theme, app.stage.job().look.theme:
+    for theme in app.canvas.theme, app.stage.job().theme:
         assert [theme.mark(code) for code in (0, 1)] == marks
 
 

@@ -58,8 +58,7 @@ def test_the_transport_and_the_charts_jump(app):
     app.drag(app.place("accuracy", 30, 0.8))
     assert app.player.step == 30
     app.choose("Lower row", "members")
-    box = app.frame("thumbnails").box
-    app.drag(app.place("thumbnails", box.left + 20, box.bottom + 40))
+    app.drag(app.place("thumbnails", 20, 40))
     assert 20 < app.player.step < 30
 
 

@@ -145,7 +145,7 @@ def check_at_rest(app):
     except ValueError:
         return
     assert trace.to_json() == app.trace.to_json()
-    plane, sheet = experiment.plane(trace.split), app.canvas.blitter.sheet
+    plane, sheet = experiment.plane(trace.split), app.canvas.sheet
     if app.bench.painter.tools_out:
         sketch = app.painting.sketch
         np.testing.assert_array_equal(trace.split.dataset.X, sketch.points)
@@ -154,10 +154,10 @@ def check_at_rest(app):
     scene = make_scene(experiment, trace, plane, theme)
     assert app.caption == scene.caption(app.player.step)
     if experiment.method != "compare":  # its table has the fit times
-        fresh = Blitter(Sheet(scene, sheet.size, sheet.look, app.canvas.zoom))
-        assert (
-            app.picture() == fresh.render(Moment(app.player.step), app.session.selected_index)
-        ).all()
+        fresh = Sheet()
+        fresh.arrange(scene, sheet.page, app.canvas.zoom)
+        moment = Moment(app.player.step, selected=app.session.selected_index)
+        assert (app.picture() == Blitter(fresh).render(moment)).all()
 
 
 @pytest.mark.parametrize("seed", [1, 2])

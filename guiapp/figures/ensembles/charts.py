@@ -1,30 +1,41 @@
 """An ensemble's curves, round by round."""
 
-import numpy as np
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from guiapp.data.projection import Limits
-from guiapp.figures.frame import Axis, span, steps_axis
+import numpy as np
+from matplotlib.axes import Axes
+
+from guiapp.figures.charts import StepChart, plot_baseline, score_scale
 from guiapp.figures.legend import Key
-from guiapp.figures.panel import Moment, StepPlot
-from guiapp.figures.pen import Pen
-from guiapp.figures.theme import DASHED, Mark, Stroke, Theme
+from guiapp.figures.scales import Scale, span, steps_scale
+from guiapp.figures.theme import DASHED, Stroke, Theme
 from guiapp.traces.rounds import EnsembleTrace
 from guiapp.words import number
 
 
-class ByRound(StepPlot):
+class Curve(NamedTuple):
+    key: str  # among the trace's curves
+    label: str
+    stroke: Stroke
+
+
+class ByRound(StepChart):
     def __init__(self, trace: EnsembleTrace, theme: Theme) -> None:
         super().__init__(theme)
         self.trace, self.first, self.last = trace, 1, trace.last_step
         self.rounds = np.arange(1, self.last + 1)
 
     @property
-    def across(self) -> Axis:
-        return steps_axis(1, self.last, self.trace.step_name)
+    def across(self) -> Scale:
+        """It holds still while rounds stream in."""
+        trace = self.trace
+        planned = self.last if trace.stopped else trace.model.n_estimators
+        return steps_scale(1, planned, trace.step_name)
 
 
 class RoundCurves(ByRound):
-    """`curves` gives each figure to draw its label and its stroke."""
+    """`levels` are labelled lines to compare with. The scale reaches `floor` if there is one."""
 
     def __init__(
         self,
@@ -32,44 +43,52 @@ class RoundCurves(ByRound):
         theme: Theme,
         name: str,
         title: str,
-        curves: dict[str, tuple[str, Stroke]],
-        level: tuple[str, float] | None = None,
-        from_zero: bool = False,
+        curves: Sequence[Curve],
+        *,
+        levels: Mapping[str, float] | None = None,
+        floor: float = np.nan,
+        remark: str = "",
     ) -> None:
         super().__init__(trace, theme)
         self.name, self._title, self._curves = name, title, curves
-        self._level, self._from_zero = level, from_zero
+        self._levels, self._floor, self._remark = levels or {}, floor, remark
         self._dashed = Stroke(theme.muted, 1.2, DASHED)
 
     def title(self, step: int) -> str:
         return self._title
 
     def keys(self, step: int) -> list[Key]:
-        figures = self.trace.rounds[step - 1].values if step else {}
-        keys = [
-            Key(label + _written(figures.get(figure, np.nan)), stroke)
-            for figure, (label, stroke) in self._curves.items()
-        ]
-        return [*keys, Key(self._level[0], self._dashed)] if self._level else keys
+        values = self.trace.rounds[step - 1].values if step else {}
+        keys = [Key(c.label, c.stroke, _written(values.get(c.key, np.nan))) for c in self._curves]
+        keys += [Key(label, self._dashed) for label in self._levels]
+        return [*keys, Key(self._remark)] if self._remark else keys
 
-    def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
-        values = [self.trace.curves[figure] for figure in self._curves]
-        values += [np.zeros(int(self._from_zero)), np.array(self._level[1:] if self._level else [])]
-        most = np.inf if self._from_zero else 1
-        return self.across, span(np.concatenate(values), least=0.05, most=most)
+    @property
+    def _values(self) -> np.ndarray:
+        curves = [self.trace.curves[curve.key] for curve in self._curves]
+        return np.concatenate([*curves, [self._floor, *self._levels.values()]])
 
-    def draw_still(self, pen: Pen) -> None:
-        if self._level:
-            pen.level(self._level[1], self._dashed)
-        for figure, (_, stroke) in self._curves.items():
-            pen.line(self.rounds, self.trace.curves[figure], stroke)
+    def scales(self) -> tuple[Scale, Scale]:
+        return self.across, span(self._values, least=0.05)
 
-    def draw_step(self, pen: Pen, moment: Moment) -> None:
-        super().draw_step(pen, moment)
-        if moment.step:
-            for figure in self._curves:
-                value = self.trace.rounds[moment.step - 1].values[figure]
-                pen.mark(moment.step, value, Mark("o", 7, self.theme.accent))
+    def values_at(self, step: int) -> list[float]:
+        return [self.trace.curves[curve.key][step - 1] for curve in self._curves]
+
+    def plot(self, ax: Axes) -> None:
+        super().plot(ax)
+        for level in self._levels.values():
+            self.level(level, self._dashed)
+        for curve in self._curves:
+            self.curve(self.rounds, self.trace.curves[curve.key], curve.stroke)
+
+
+class ScoreCurves(RoundCurves):
+    def scales(self) -> tuple[Scale, Scale]:
+        return self.across, score_scale(self._values, self.trace.baseline)
+
+    def plot(self, ax: Axes) -> None:
+        plot_baseline(self, self.trace.baseline)
+        super().plot(ax)
 
 
 def _written(value: float) -> str:

@@ -2,16 +2,17 @@
 
 from functools import partial
 
-from guiapp.data.projection import Limits
-from guiapp.figures.ensembles.charts import ByRound, RoundCurves
-from guiapp.figures.ensembles.maps import MemberMap, ensemble_scene
-from guiapp.figures.frame import Axis
+from matplotlib.axes import Axes
+
+from guiapp.figures.cloud import Cloud
+from guiapp.figures.ensembles.charts import ByRound, Curve, RoundCurves
+from guiapp.figures.ensembles.maps import MemberMap
+from guiapp.figures.ensembles.scene import ensemble_scene
 from guiapp.figures.legend import Key
-from guiapp.figures.maps import Cloud
-from guiapp.figures.panel import Moment
-from guiapp.figures.pen import Pen
+from guiapp.figures.scales import Scale, log_span
 from guiapp.figures.scene import THIRDS, Scene
-from guiapp.figures.theme import Mark, Stroke, Theme, faded
+from guiapp.figures.text import Formula
+from guiapp.figures.theme import Stroke, Theme, faded
 from guiapp.methods.adaboost.trace import BoostTrace
 from guiapp.methods.adaboost.wording import BoostWording
 from guiapp.methods.settings import EnsembleView
@@ -21,24 +22,30 @@ MAP_PLACES = THIRDS[:2]
 
 
 def scene(trace: BoostTrace, cloud: Cloud, view: EnsembleView) -> Scene:
-    theme, curves = cloud.theme, partial(RoundCurves, trace, cloud.theme)
+    theme, chart = cloud.theme, partial(RoundCurves, trace, cloud.theme)
     ink, chance = Stroke(theme.ink, 1.4), 1 - 1 / trace.split.class_count
-    charts = [
-        curves("error", "Weighted error", {"error": ("error", ink)}, level=("chance", chance)),
-        curves("alpha", "Alpha, the learner's say", {"alpha": ("alpha", ink)}, from_zero=True),
-        WeightSpread(trace, theme),
-    ]
-    member = MemberMap(trace, cloud, "area = weight")
+    error, alpha = Curve("error", "error ε", ink), Curve("alpha", "alpha", ink)
     return ensemble_scene(
         trace,
         cloud,
         view.detail,
-        BoostWording(trace).caption,
-        f"Boosting, {trace.member_name}",
-        member,
-        {},
-        charts,
+        name=f"Boosting, {trace.member_name}",
+        caption=BoostWording(trace).caption,
+        member=MemberMap(trace, cloud, "area = weight"),
+        charts=[
+            chart("error", "Weighted error", [error], levels={"chance": chance}),
+            chart("alpha", "Alpha, the learner's say", [alpha], floor=0, remark=_formula(trace)),
+            WeightSpread(trace, theme),
+        ],
     )
+
+
+def _formula(trace: BoostTrace) -> Formula:
+    others, rate = trace.split.class_count - 1, trace.model.learning_rate
+    odds = r"(1-\varepsilon)/\varepsilon"
+    if others > 1:
+        odds = rf"{others}\,{odds}"
+    return Formula(rf"$={rate:g}\,\ln({odds})$" if rate != 1 else rf"$=\ln({odds})$")
 
 
 class WeightSpread(ByRound):
@@ -55,20 +62,19 @@ class WeightSpread(ByRound):
 
     def keys(self, step: int) -> list[Key]:
         heaviest = number(round(self._heaviest[step - 1], 9) if step else 1)
-        return [Key(f"heaviest ×{heaviest}", self._line), Key("middle 50%, 90%", self._band)]
+        return [Key("heaviest", self._line, f" ×{heaviest}"), Key("middle 50%, 90%", self._band)]
 
-    def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
-        low, high = max(self._spread.min(), 1e-4) / 1.5, self._heaviest.max() * 1.5
-        return self.across, Axis(min(low, 0.4), max(high, 2.5), "× equal", log=True)
+    def scales(self) -> tuple[Scale, Scale]:
+        lowest = min(max(self._spread.min(), 1e-4), 0.6)
+        return self.across, log_span(lowest, max(self._heaviest.max(), 1.6), "× equal")
 
-    def draw_still(self, pen: Pen) -> None:
+    def values_at(self, step: int) -> list[float]:
+        return [self._heaviest[step - 1]]
+
+    def plot(self, ax: Axes) -> None:
+        super().plot(ax)
         lowest, low, median, high, highest = self._spread
-        pen.band(self.rounds, lowest, highest, self._band)
-        pen.band(self.rounds, low, high, self._band)
-        pen.line(self.rounds, median, Stroke(self.theme.muted, 1))
-        pen.line(self.rounds, self._heaviest, self._line)
-
-    def draw_step(self, pen: Pen, moment: Moment) -> None:
-        super().draw_step(pen, moment)
-        if moment.step:
-            pen.mark(moment.step, self._heaviest[moment.step - 1], Mark("o", 7, self.theme.accent))
+        self.spread(self.rounds, lowest, highest, self._band)
+        self.spread(self.rounds, low, high, self._band)
+        self.curve(self.rounds, median, Stroke(self.theme.muted, 1))
+        self.curve(self.rounds, self._heaviest, self._line)

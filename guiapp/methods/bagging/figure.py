@@ -1,10 +1,9 @@
 """The bagging and forest figure."""
 
-from functools import partial
-
-from guiapp.figures.ensembles.charts import RoundCurves
-from guiapp.figures.ensembles.maps import MemberMap, ensemble_scene
-from guiapp.figures.maps import Cloud
+from guiapp.figures.cloud import Cloud
+from guiapp.figures.ensembles.charts import Curve, RoundCurves, ScoreCurves
+from guiapp.figures.ensembles.maps import MemberMap
+from guiapp.figures.ensembles.scene import ensemble_scene
 from guiapp.figures.scene import THIRDS, Scene
 from guiapp.figures.theme import DOTTED, Stroke
 from guiapp.methods.bagging.trace import BagTrace
@@ -16,23 +15,25 @@ MAP_PLACES = THIRDS[:2]
 
 
 def scene(trace: BagTrace, cloud: Cloud, view: EnsembleView) -> Scene:
-    theme, curves = cloud.theme, partial(RoundCurves, trace, cloud.theme)
-    split, ink = trace.split, Stroke(theme.ink, 2)
+    theme, split = cloud.theme, trace.split
+    ink, grey = Stroke(theme.ink, 2), Stroke(theme.grey, 1.2)
     whole = "test_score" if split.test_count else "train_score"
-    alone = {"member_score": ("member", Stroke(theme.grey, 1.2)), whole: ("ensemble", ink)}
-    rows = {
-        "oob_rows": ("with an out-of-bag vote", ink),
-        "drawn_rows": ("in this draw", Stroke(theme.grey, 1.2)),
-    }
-    charts = [
-        curves(
-            "members", f"{capital(split.scored_name)} {split.score_name}, alone and together", alone
-        ),
-        curves("coverage", "Training rows", rows, from_zero=True),
+    scores = [Curve("member_score", "member", grey), Curve(whole, "ensemble", ink)]
+    rows = [
+        Curve("oob_rows", "with an out-of-bag vote", ink),
+        Curve("drawn_rows", "different in this draw", grey),
     ]
-    member = MemberMap(trace, cloud, "area = draws", hollow="out of bag")
-    out_of_bag = {"oob_score": ("out of bag", Stroke(theme.muted, 1.8, DOTTED))}
-    name = f"{trace.title}, {trace.member_name}"
+    title = f"{capital(split.scored_name)} {split.score_name}, alone and together"
     return ensemble_scene(
-        trace, cloud, view.detail, BagWording(trace).caption, name, member, out_of_bag, charts
+        trace,
+        cloud,
+        view.detail,
+        name=f"{trace.title}, {trace.member_name}",
+        caption=BagWording(trace).caption,
+        member=MemberMap(trace, cloud, "area = draws", hollow="out of bag"),
+        charts=[
+            ScoreCurves(trace, theme, "members", title, scores),
+            RoundCurves(trace, theme, "coverage", "Training rows", rows, floor=0),
+        ],
+        more_scores=[Curve("oob_score", "out of bag", Stroke(theme.muted, 1.8, DOTTED))],
     )

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 from guiapp.methods.record import Method
-from guiapp.methods.settings import (
-    WhiteningSettings,
-)
+from guiapp.methods.settings import MapView, WhiteningSettings
 from guiapp.setting import setting
 
 
@@ -42,6 +40,16 @@ class PruneSettings(WhiteningSettings):
         return ("balance",)  # each class has one centroid, however many rows it has
 
 
+@dataclass(frozen=True)
+class PruneView(MapView):
+    charts: str = setting(
+        "curves",
+        "Lower row",
+        "What is under the maps: curves, the score and the confusion matrix, or nothing.",
+        words=("curves", "scores", "none"),
+    )
+
+
 METHOD = Method(
     command="prune",
     title="Nearest centroid",
@@ -50,4 +58,5 @@ METHOD = Method(
     example="noisy-blobs",
     package=__name__,
     settings=PruneSettings,
+    view=PruneView,
 )

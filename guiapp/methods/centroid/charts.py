@@ -1,18 +1,18 @@
 """The charts under the centroid maps."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from guiapp.data.dataset import Floats
-from guiapp.data.projection import Limits
-from guiapp.figures.frame import Axis, span, steps_axis
+from guiapp.figures.artists import Group, Points
+from guiapp.figures.charts import StepChart, plot_baseline, score_scale
+from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
-from guiapp.figures.lettering import width_of
-from guiapp.figures.maps import Cloud
-from guiapp.figures.panel import Moment, Plot, StepPlot
-from guiapp.figures.pen import Pen
+from guiapp.figures.panel import Moment, Panel, band_outline
+from guiapp.figures.scales import Scale, log_span, span, steps_scale
 from guiapp.figures.theme import DASHED, Mark, Stroke, Theme, faded, rgba
 from guiapp.methods.centroid.trace import BINS, BINS_TO_LIMIT, PruneTrace
 from guiapp.words import capital, number
@@ -36,23 +36,28 @@ def centroid_size(size: float, classes: int) -> float:
     return size * min(1, math.pow(6 / classes, 0.3))
 
 
-def draw_path(pen: Pen, paths: Floats, size: float, codes: Iterable[int]) -> None:
-    """These classes' centroids, at the end of their way through (steps, 2, classes)."""
-    theme, size = pen.theme, centroid_size(size, paths.shape[2])
+def joined(lines: Iterable[Floats]) -> Floats:
+    """Several (2, points) as one, with NaN between them."""
+    gap = np.full((2, 1), np.nan)
+    return np.hstack([gap, *(part for line in lines for part in (line, gap))])
+
+
+def centroid_markers(
+    theme: Theme, places: Floats, size: float, codes: Iterable[int]
+) -> list[Group]:
+    """These classes' centroids, of the (2, classes)."""
+    size, groups = centroid_size(size, places.shape[1]), []
     for code in codes:
-        x, y = paths.T[code]
-        if len(x) > 1:
-            pen.line(x, y, Stroke(theme.ink, 1.4))
-        mark = theme.mark(code, size, 1)
-        pen.mark(x[-1], y[-1], mark._replace(edge=theme.paper, width=0.38 * size))
-        pen.mark(x[-1], y[-1], mark._replace(edge=theme.ink, width=0.15 * size))
+        place, mark = places[None, :, code], theme.mark(code, size, 1)
+        groups.append((place, mark._replace(edge=theme.paper, width=0.38 * size)))
+        groups.append((place, mark._replace(edge=theme.ink, width=0.15 * size)))
+    return groups
 
 
-class DistancePlot(Plot):
+class DistancePlot(Panel):
     """Each class's distances as shares of its own limit, which is true in any dimension."""
 
     name = "distances"
-    animated = True
 
     def __init__(self, trace: PruneTrace, theme: Theme) -> None:
         super().__init__(theme)
@@ -69,33 +74,43 @@ class DistancePlot(Plot):
         if len(set(limits)) == 1:
             values = number(limits[0])
         elif len(limits) <= 3:
-            values = " · ".join(map(number, limits))
+            values = ", ".join(map(number, limits))
         else:
             values = f"{number(min(limits))} to {number(max(limits))}"
-        keys = [Key(f"{self._word} now {values}", self._limit)]
-        return keys + [Key("last bar: all beyond")] * self._overflows
+        keys = [Key(f"{self._word} now", self._limit, f" {values}")]
+        return [*keys, Key("last bar: all beyond")] if self._overflows else keys
 
-    def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
+    def scales(self) -> tuple[Scale, Scale]:
         most = max(step.histogram.max() for step in self.trace.steps)
-        across = Axis(0, BINS / BINS_TO_LIMIT, f"distance ÷ the class's {self._word}")
-        return across, Axis(0.6, max(1.5 * most, 12), "rows", log=True)
+        across = Scale(0, BINS / BINS_TO_LIMIT, f"distance ÷ the class's {self._word}")
+        return across, log_span(1, max(most, 10), "rows")
 
-    def draw_step(self, pen: Pen, moment: Moment) -> None:
-        # Until the centroid has moved, the rows that this pass removes are still counted.
-        step = moment.step if moment.progress > GLIDE[1] else max(moment.step - 1, 0)
-        *classes, removed = np.maximum(self.trace.steps[step].histogram, 0.1).repeat(2, axis=1)
+    def plot(self, ax: Axes) -> None:
+        theme, classes = self.theme, range(self.trace.split.class_count)
+        faces = [theme.wash(theme.grey, 0.8)]
+        if len(classes) <= 3:
+            faces += [faded(theme.colour(code), 0.2) for code in classes]
+        self._bands = [self.band([0, 0], 1, 1, face) for face in faces]
+        for band in self._bands:
+            band.set_animated(True)
+        self._lines = [self.moving_line(Stroke(theme.colour(code), 1.5)) for code in classes]
+        self.upright(1, self._limit)
+
+    def depends_on(self, moment: Moment) -> int:
+        """Until the centroid has moved, the rows that this pass removes are still counted."""
+        return moment.step if moment.progress > GLIDE[1] else max(moment.step - 1, 0)
+
+    def update(self, moment: Moment) -> None:
+        histogram = self.trace.steps[self.depends_on(moment)].histogram
+        *classes, removed = np.maximum(histogram, 0.1).repeat(2, axis=1)
         x = (np.arange(BINS + 1) / BINS_TO_LIMIT).repeat(2)[1:-1]
-        if removed.max() >= 1:
-            pen.band(x, 0.1, removed, pen.look.wash(self.theme.grey, 0.8))
-        for code, counts in enumerate(classes):
-            colour = self.theme.colour(code)
-            if len(classes) <= 3:
-                pen.band(x, 0.1, counts, faded(colour, 0.2))
-            pen.line(x, counts, Stroke(colour, 1.5))
-        pen.upright(1, self._limit)
+        for band, counts in zip(self._bands, [removed, *classes], strict=False):
+            band.set_xy(band_outline(x, 0.1, counts))
+        for line, counts in zip(self._lines, classes, strict=True):
+            line.set_data(x, counts)
 
 
-class PassAccuracy(StepPlot):
+class PassScore(StepChart):
     name = "accuracy"
 
     def __init__(self, trace: PruneTrace, theme: Theme) -> None:
@@ -104,38 +119,41 @@ class PassAccuracy(StepPlot):
         self._plain, self._pruned = Stroke(theme.muted, 1.4, DASHED), Stroke(theme.ink, 2)
 
     def title(self, step: int) -> str:
-        return f"{capital(self.trace.split.scored_name)} {self.trace.split.score_name} by pass"
+        split = self.trace.split
+        return f"{capital(split.scored_name)} {split.score_name} by pass"
 
     def keys(self, step: int) -> list[Key]:
-        plain, pruned = self.trace.scores[[0, step]]
-        keys = [Key(f"plain {plain:.3f}", self._plain), Key(f"pruned {pruned:.3f}", self._pruned)]
-        return keys[: 1 + self.trace.settings.optimize]
+        keys = [Key(f"plain {self.trace.scores[0]:.3f}", self._plain)]
+        if self.trace.settings.optimize:
+            keys.append(Key(f"pruned {self.trace.scores[step]:.3f}", self._pruned))
+        return keys
 
-    def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
-        return steps_axis(0, self.last, "pass"), span(self.trace.scores, least=0.05, most=1)
+    def scales(self) -> tuple[Scale, Scale]:
+        up = score_scale(self.trace.scores, self.trace.baseline)
+        return steps_scale(0, self.last, "pass"), up
 
-    def draw_still(self, pen: Pen) -> None:
-        accuracies = self.trace.scores
-        pen.level(accuracies[0], self._plain)
-        pen.line(np.arange(len(accuracies)), accuracies, self._pruned)
+    def values_at(self, step: int) -> list[float]:
+        return [self.trace.scores[step]]
+
+    def plot(self, ax: Axes) -> None:
+        super().plot(ax)
+        scores, passes = self.trace.scores, np.arange(self.last + 1)
+        plot_baseline(self, self.trace.baseline)
+        self.level(scores[0], self._plain)
+        self.curve(passes, scores, self._pruned)
         if self.last <= 30:
-            pen.marks(np.arange(len(accuracies)), accuracies, Mark("o", 6, self.theme.ink))
-
-    def draw_step(self, pen: Pen, moment: Moment) -> None:
-        super().draw_step(pen, moment)
-        pen.mark(moment.step, self.trace.scores[moment.step], Mark("o", 9, self.theme.accent))
+            self.curve(passes, scores, Mark("o", 6, self.theme.ink))
 
 
-class PathPlot(Plot):
-    """The magnified inset: every centroid's path, drawn from one common start."""
+class PathPlot(Panel):
+    """Every centroid's path, magnified, and drawn from one common start."""
 
     name = "paths"
-    animated = True
     gridded = False
 
     def __init__(self, cloud: Cloud, paths: Floats) -> None:
         super().__init__(cloud.theme)
-        self.plane, self._shifts = cloud.plane, paths - paths[0]
+        self.plane, self._home, self._shifts = cloud.plane, cloud.home, paths - paths[0]
         if self.plane.is_strip:
             self._shifts[:, 1] = paths[:, 1]
         self._moved = np.flatnonzero((paths != paths[0]).any(axis=(0, 1))).tolist()
@@ -146,51 +164,60 @@ class PathPlot(Plot):
     def keys(self, step: int) -> list[Key]:
         return [Key("start", INITIAL), Key("shift by pass" if self._moved else "no centroid moves")]
 
-    def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
-        extent, axes = self.plane.extent, []
-        lengths = extent.width, extent.height
-        for shifts, length, name in zip(
-            self._shifts.swapaxes(0, 1), lengths, self.plane.names, strict=True
-        ):
-            label = name if self.plane.features else name.partition(" (")[0]
-            room = 0.22 * np.ptp(shifts) or 0.002 * length
-            axes.append(Axis(shifts.min() - room, shifts.max() + room, label))
+    def scales(self) -> tuple[Scale, Scale]:
+        across, up = self._scale(0, self._home.width), self._scale(1, self._home.height)
         if self.plane.is_strip:
             labels = self.plane.split.dataset.classes
-            axes[1] = Axis(-0.6, len(labels) - 0.4, names=labels)
-        return axes[0], axes[1]
+            up = Scale(-0.6, len(labels) - 0.4, names=labels)
+        return across, up
 
-    def draw_step(self, pen: Pen, moment: Moment) -> None:
-        paths = so_far(self._shifts, max(moment.step - 1 + moment.phase(*GLIDE), 0))
-        for code in self._moved:
-            x, y = paths.T[code]
-            pen.marks(x, y, self.theme.mark(code, 7, 1))
-        x, y = paths[0]
-        pen.marks(x, y, INITIAL._replace(size=9))
-        draw_path(pen, paths, 11, self._moved)
-        if self._moved:
-            self._number_passes(pen, paths[: moment.step + (moment.progress >= GLIDE[1])])
+    def _scale(self, axis: int, length: float) -> Scale:
+        shifts, name = self._shifts[:, axis], self.plane.names[axis]
+        label = name if self.plane.features else name.partition(" (")[0]
+        return span(shifts, label, least=1.35 * np.ptp(shifts) or 0.004 * length)
 
-    def _number_passes(self, pen: Pen, paths: Floats) -> None:
+    def plot(self, ax: Axes) -> None:
+        self._lines = self.moving_line(Stroke(self.theme.ink, 1.4))
+        self._points = Points(ax, animated=True)
+        self._numbers = self.labels(ha="center")
+
+    def depends_on(self, moment: Moment) -> Hashable:
+        return moment.step, moment.phase(*GLIDE)
+
+    def update(self, moment: Moment) -> None:
+        theme, glide = self.theme, moment.phase(*GLIDE)
+        paths = so_far(self._shifts, max(moment.step - 1 + glide, 0))
+        self._lines.set_data(*joined(paths.T[code] for code in self._moved))
+        self._points.groups = [
+            *((paths[:, :, code], theme.mark(code, 7, 1)) for code in self._moved),
+            (paths[0].T, INITIAL),
+            *centroid_markers(theme, paths[-1], 11, self._moved),
+        ]
+        self._numbers.show(self._pass_numbers(paths if glide == 1 else paths[: moment.step]))
+
+    def _pass_numbers(self, paths: Floats) -> list[tuple[float, float, str]]:
         """Each class's latest pass first; a number that would touch another is left out."""
-        font, gap = pen.small, 10 * pen.scale
-        pixels = np.array([pen.frame.pixels(x, y) for x, y in paths.T])  # (classes, steps, 2)
-        codes, steps = np.nonzero((np.diff(pixels, axis=1) != 0).any(axis=2))
-        latest = np.append(codes[1:] != codes[:-1], True)[: len(codes)]
-        taken: list[tuple[float, float]] = []
-        most = 60 if len(pixels) <= 3 else np.count_nonzero(latest)
-        inner = pen.box.inset(*[font.size / 2] * 4)
+        face, size = self.face, np.array(self.size)
+        corner, per_point = self.ax.viewLim.p0, self.ax.viewLim.size / size
+        places = (paths.transpose(2, 0, 1) - corner) / per_point  # (classes, steps, 2), in points
+        codes, steps = np.nonzero((np.diff(places, axis=1) != 0).any(axis=2))
+        latest = np.diff(codes, append=-1) != 0
+        most = 60 if len(places) <= 3 else np.count_nonzero(latest)
+        taken: list[Floats] = []
+        numbers = []
         for index in np.lexsort((steps, ~latest))[:most].tolist():
             label = str(steps[index] + 1)
-            half = width_of(label, font) / 2
-            start, end = pixels[codes[index], steps[index] : steps[index] + 2]
+            half = np.array([face.width(label), face.size]) / 2
+            start, end = places[codes[index], steps[index] : steps[index] + 2]
             along = (end - start) / np.hypot(*(end - start))
-            # Beside the path, not on it.
-            x, y = end + np.array([-along[1] * (gap + half), along[0] * (gap + font.size / 2)])
-            if not inner.holds(x, y):
-                x, y = 2 * end - (x, y)
-            if inner.holds(x, y) and all(
-                abs(x - a) > 2 * half + 2 or abs(y - b) > 0.9 * font.size for a, b in taken
-            ):
-                taken.append((x, y))
-                pen.text(x, y, label, align=0.5)
+            beside = np.array([-along[1], along[0]]) * (10 + half)
+            sides = [
+                p
+                for p in (end + beside, end - beside)
+                if (abs(p - size / 2) < size / 2 - half).all()
+            ]
+            if sides and all((abs(sides[0] - other) > 2 * half).any() for other in taken):
+                taken.append(sides[0])
+                x, y = corner + sides[0] * per_point
+                numbers.append((x, y, label))
+        return numbers

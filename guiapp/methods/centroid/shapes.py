@@ -6,22 +6,27 @@ import numpy as np
 from contourpy import contour_generator
 
 from guiapp.data.dataset import Floats
-from guiapp.data.projection import Plane
-from guiapp.figures.frame import Frame
+from guiapp.data.projection import Limits, Plane
 from guiapp.methods.centroid.trace import PruneTrace
 from guiapp.models.boundary import Boundary
 
 _GRID = 64
 
 
+class Area(NamedTuple):
+    code: int
+    points: Floats
+    path_codes: np.ndarray
+
+
 class Territories(NamedTuple):
-    areas: list[tuple[int, Floats, np.ndarray]]  # class, points, path codes
+    areas: list[Area]
     border: Floats  # (2, points), with NaN between its pieces
 
 
-def territories(plane: Plane, frame: Frame, centroids: Floats, trace: PruneTrace) -> Territories:
+def territories(plane: Plane, view: Limits, centroids: Floats, trace: PruneTrace) -> Territories:
     """Where each of the centroids, in the table's units, is the nearest."""
-    x, y = (np.linspace(axis.low, axis.high, _GRID) for axis in (frame.x, frame.y))
+    x, y = np.linspace(view.left, view.right, _GRID), np.linspace(view.bottom, view.top, _GRID)
     distances = _distances(plane, np.reshape(np.meshgrid(x, y), (2, -1)), centroids, trace)
     if trace.settings.metric == "euclidean":
         distances **= 2  # their differences are then linear, so the contours are exact
@@ -45,7 +50,7 @@ def territories(plane: Plane, frame: Frame, centroids: Floats, trace: PruneTrace
             line_type="ChunkCombinedNan",
             fill_type="OuterCode",
         )
-        areas += [(code, *area) for area in zip(*contours.filled(0, np.inf), strict=True)]
+        areas += [Area(code, *area) for area in zip(*contours.filled(0, np.inf), strict=True)]
         # The last class's border is made of the others' borders.
         if code != winners.max() and (lines := contours.lines(0)[0][0]) is not None:
             pieces += lines, np.full((1, 2), np.nan)
@@ -72,3 +77,10 @@ def outline(plane: Plane, boundary: Boundary) -> Floats:
     if plane.is_strip:
         return np.array([offsets[0, [0, 1, 1, 0]], [-0.4, -0.4, 0.4, 0.4]])
     return offsets[list(plane.features)]
+
+
+def border_point(plane: Plane, boundary: Boundary) -> Floats:
+    """Where c + sigma * s is, (2,), relative to the centroid."""
+    assert boundary.border_point is not None
+    offset = (boundary.border_point - boundary.centroid)[list(plane.features)]
+    return np.append(offset, 0) if plane.is_strip else offset

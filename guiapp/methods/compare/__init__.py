@@ -33,13 +33,14 @@ class CompareSettings(WhiteningSettings):
 
 @dataclass(frozen=True)
 class CompareView(View):
-    voter_error: float = setting(
-        0.45,
+    voter_error: float | str = setting(
+        "members",
         "Voter error",
-        "How often each of the imagined independent voters is wrong.",
+        "Independent voters are drawn at each ensemble's own members' error. A number adds "
+        "imagined ones who are wrong that often.",
         limits=(0.0, 1.0),
-        step=0.01,
-        slider=(0.3, 0.6),
+        words=("members",),
+        usual=(0.3, 0.4, 0.45, 0.49, 0.55),
     )
 
 

@@ -1,16 +1,18 @@
 """The Compare figure."""
 
-import numpy as np
+from typing import Any
 
-from guiapp.data.projection import Limits
+import numpy as np
+from matplotlib.axes import Axes
+
 from guiapp.data.wording import counted
-from guiapp.figures.frame import Axis, Box, span, steps_axis
-from guiapp.figures.legend import Key, draw_sample
-from guiapp.figures.maps import Cloud
-from guiapp.figures.panel import Moment, Panel, StepPlot
-from guiapp.figures.pen import Pen
+from guiapp.figures.charts import StepChart
+from guiapp.figures.cloud import Cloud
+from guiapp.figures.legend import Key
+from guiapp.figures.panel import Moment, Panel
+from guiapp.figures.scales import Scale, span, steps_scale
 from guiapp.figures.scene import Scene, Slot
-from guiapp.figures.theme import DASHED, DOTTED, Mark, Stroke, Theme, faded
+from guiapp.figures.theme import DASHED, DOTTED, SMALL, Mark, Stroke, Theme, faded
 from guiapp.methods.compare import CompareView
 from guiapp.methods.compare.contenders import ENSEMBLES
 from guiapp.methods.compare.trace import CompareTrace, Contender
@@ -34,12 +36,13 @@ def scene(trace: CompareTrace, cloud: Cloud, view: CompareView) -> Scene:
     theme = cloud.theme
     slots = [
         Slot(SizePlot(trace, theme), 0, 0.53, 0, 1),
-        Slot(ScoreTable(trace, theme), 0.53, 1, 0.52, 1),
-        Slot(VotingPlot(trace, theme, view.voter_error), 0.53, 1, 0, 0.52),
+        Slot(ScoreTable(trace, theme), 0.53, 1, 0.55, 1),
+        Slot(VotingPlot(trace, theme, view.voter_error), 0.53, 1, 0, 0.55),
     ]
     keys = [Key(each.name, _stroke(theme, key)) for key, each in _fitted(trace).items()]
     keys.append(Key(f"on {trace.split.dataset.name}"))
-    return Scene(slots, lambda _: keys, CompareWording(trace).caption, trace.last_step, dwell=0.05)
+    caption = CompareWording(trace).caption
+    return Scene(theme, slots, lambda _: keys, caption, trace.last_step, dwell=0.05)
 
 
 def _stroke(theme: Theme, key: str) -> Stroke:
@@ -51,7 +54,7 @@ def _fitted(trace: CompareTrace) -> dict[str, Contender]:
     return {key: each for key, each in trace.ensembles.items() if not each.failed}
 
 
-class _BySize(StepPlot):
+class _BySize(StepChart):
     def __init__(self, trace: CompareTrace, theme: Theme) -> None:
         super().__init__(theme)
         self.trace, self.first, self.last = trace, 1, trace.last_step
@@ -60,15 +63,14 @@ class _BySize(StepPlot):
 
 class SizePlot(_BySize):
     name = "curves"
-    right_margin = 9.2  # for the names of the reference lines
+    right_margin = 9.8 * SMALL  # for the names of the reference lines
 
     def __init__(self, trace: CompareTrace, theme: Theme) -> None:
         super().__init__(trace, theme)
         levels = [(each.mean[0], _SHORT_NAMES[key]) for key, each in trace.baselines.items()]
-        self._levels = sorted(
-            [*levels, (trace.baselines["stump"].train_mean[0], "stump, training")]
-        )
-        self._both = trace.is_holdout and trace.split.test_count > 0
+        levels.append((trace.baselines["stump"].train_mean[0], "stump, training"))
+        self._levels = sorted([*levels, (trace.baseline, "commonest class")])
+        self._shows_training = trace.is_holdout and trace.split.test_count > 0
 
     def title(self, step: int) -> str:
         return f"{capital(self.trace.split.score_name)} by size, on {scoring(self.trace)}"
@@ -76,56 +78,52 @@ class SizePlot(_BySize):
     def keys(self, step: int) -> list[Key]:
         muted, trace = self.theme.muted, self.trace
         keys = [Key("single models", Stroke(muted, 1.2, DOTTED))]
-        if self._both:
+        if self._shows_training:
             keys += Key("test", Stroke(muted)), Key("training", Stroke(muted, 1.4, DASHED))
         if trace.is_holdout:
             return [*keys, Key(f"bars: ± sd of {counted(trace.done, 'repeat')}")]
         return [*keys, Key("± sd over the folds", faded(muted, 0.2))]
 
-    def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
+    def scales(self) -> tuple[Scale, Scale]:
         values = [np.array([level for level, _ in self._levels])]
         for each in _fitted(self.trace).values():
             values += each.mean - each.std, each.mean + each.std
-            if self._both:
+            if self._shows_training:
                 values.append(each.train_mean + each.train_std)
-        return steps_axis(1, self.last, "members"), span(np.concatenate(values), most=1)
+        return steps_scale(1, self.last, "members"), span(np.concatenate(values), most=1)
 
-    def draw_axes(self, pen: Pen, cell: Box) -> None:
-        super().draw_axes(pen, cell)
-        margin, box, font = pen.within(cell), pen.box, pen.small
-        wanted = pen.frame.pixels(1, [level for level, _ in self._levels])[:, 1]
-        # Names keep their order, and move apart only as far as they must.
-        spacing = np.arange(len(wanted)) * 0.9 * font.line
-        rows = np.minimum(np.maximum.accumulate(wanted - spacing), box.top - spacing[-1]) + spacing
-        for (_, name), level, y in zip(self._levels, wanted, rows, strict=True):
-            margin.line(
-                [box.right, box.right + 0.8 * font.size], [level, y], Stroke(self.theme.muted, 1)
-            )
-            margin.text(box.right + font.size, y, name, colour=self.theme.muted)
+    def values_at(self, step: int) -> list[float]:
+        return [each.mean[step - 1] for each in _fitted(self.trace).values()]
 
-    def draw_still(self, pen: Pen) -> None:
-        for level, _ in self._levels:
-            pen.level(level, Stroke(self.theme.muted, 1.2, DOTTED))
+    def plot(self, ax: Axes) -> None:
+        super().plot(ax)
+        self._plot_levels(ax)
         for shift, (key, each) in enumerate(_fitted(self.trace).items()):
             stroke = _stroke(self.theme, key)
             curves = [(each.mean, each.std, stroke)]
-            if self._both:
+            if self._shows_training:
                 curves.append((each.train_mean, each.train_std, Stroke(stroke.colour, 1.4, DASHED)))
             for mean, std, line in curves:
                 if self.trace.is_holdout:
                     # Staggered, so that the methods' bars do not hide each other.
                     at = slice(shift * self.last // 50, None, max(1, self.last // 10))
                     bars = np.column_stack([mean - std, mean + std, mean * np.nan])[at].ravel()
-                    pen.line(self.sizes[at].repeat(3), bars, Stroke(stroke.colour, 1.4))
+                    self.curve(self.sizes[at].repeat(3), bars, Stroke(stroke.colour, 1.4))
                 else:
-                    pen.band(self.sizes, mean - std, mean + std, faded(stroke.colour, 0.15))
-                pen.line(self.sizes, mean, line)
+                    self.spread(self.sizes, mean - std, mean + std, faded(stroke.colour, 0.15))
+                self.curve(self.sizes, mean, line)
 
-    def draw_step(self, pen: Pen, moment: Moment) -> None:
-        super().draw_step(pen, moment)
-        for key, each in _fitted(self.trace).items() if moment.step else ():
-            mark = Mark("o", 9, _stroke(self.theme, key).colour, self.theme.paper, 1.5)
-            pen.mark(moment.step, each.mean[moment.step - 1], mark)
+    def _plot_levels(self, ax: Axes) -> None:
+        """Their names keep their order, and move apart only as far as they must."""
+        (width, height), (low, high), muted = self.size, ax.get_ylim(), self.theme.muted
+        wanted = (np.array([level for level, _ in self._levels]) - low) / (high - low)
+        spacing = np.arange(len(wanted)) * 0.9 * self.face.line / height
+        rows = np.minimum(np.maximum.accumulate(wanted - spacing), 1 - spacing[-1]) + spacing
+        beside: dict[str, Any] = {"transform": ax.transAxes, "clip_on": False}
+        for (level, name), start, end in zip(self._levels, wanted, rows, strict=True):
+            self.level(level, Stroke(muted, 1.2, DOTTED))
+            self.line([1, 1 + 10 / width], [start, end], Stroke(muted, 1), **beside)
+            ax.text(1 + 12 / width, end, name, va="center", color=muted, **self.face.style | beside)
 
 
 class ScoreTable(Panel):
@@ -138,57 +136,84 @@ class ScoreTable(Panel):
     def title(self, step: int) -> str:
         return f"With {counted(step, 'member')}" if step else "Single models"
 
-    def draw_step(self, pen: Pen, moment: Moment) -> None:
-        box, font, theme = pen.box, pen.small, self.theme
-        rows, keys = score_rows(self.trace, moment.step), list(self.trace.ensembles)
-        pitch = min(box.height / len(rows), 2 * font.line)
-        accuracy_from = box.right - 17.2 * font.size
-        for number, (name, accuracy, best, time) in enumerate(rows):
-            y, colour = box.top - (number + 0.5) * pitch, theme.ink if number else theme.muted
+    def plot(self, ax: Axes) -> None:
+        (width, height), face, theme = self.size, self.face, self.theme
+        rows, keys = score_rows(self.trace, 0), list(self.trace.ensembles)
+        pitch = min(height / len(rows), 2 * face.line)
+        self._left, self._y = (
+            width - 17.2 * face.size,
+            height - (np.arange(len(rows)) + 0.5) * pitch,
+        )
+        for number, (y, (name, score, best, time)) in enumerate(zip(self._y, rows, strict=True)):
+            style: dict[str, Any] = face.style | {
+                "va": "center",
+                "color": theme.ink if number else theme.muted,
+            }
+            ax.text(1.2 * face.size, y, face.fit(name, self._left - 1.7 * face.size), **style)
+            ax.text(width - 4.2 * face.size, y, best, ha="right", **style)
+            ax.text(width - 1, y, time, ha="right", **style)
             if 1 <= number <= len(keys):
-                draw_sample(
-                    pen, box.left, y, Mark("s", 7, _stroke(theme, keys[number - 1]).colour), font
-                )
-            left = box.left + 1.2 * font.size
-            pen.text(left, y, name, room=accuracy_from - left - font.size / 2)
-            pen.text(accuracy_from, y, accuracy, colour=colour)
-            pen.text(box.right - 4.2 * font.size, y, best, colour=colour, align=1)
-            pen.text(box.right - 1, y, time, colour=colour, align=1)
+                colour = _stroke(theme, keys[number - 1]).colour
+                self.line([face.size / 2], [y], Mark("s", 7, colour))
+            else:
+                ax.text(self._left, y, score, **style)
             if number in (0, len(keys)):
-                pen.level(y - pitch / 2, Stroke(theme.rule, 1))
+                self.level(y - pitch / 2, Stroke(theme.rule, 1))
+        self._scores = self.labels(zorder=4)
+
+    def update(self, moment: Moment) -> None:
+        rows = score_rows(self.trace, moment.step)
+        ensembles = range(1, len(self.trace.ensembles) + 1)
+        self._scores.show((self._left, self._y[n], rows[n][1]) for n in ensembles)
 
 
 class VotingPlot(_BySize):
+    """Each ensemble's majority, and what independent voters with its members' error would reach."""
+
     name = "voting"
 
-    def __init__(self, trace: CompareTrace, theme: Theme, error: float) -> None:
+    def __init__(self, trace: CompareTrace, theme: Theme, error: float | str) -> None:
         super().__init__(trace, theme)
-        self._error, self._odd = error, self.sizes[::2]
-        self._ideal = majority_accuracy(self._odd, error)
-        self._real = {key: each.voting for key, each in trace.ensembles.items() if each.voting}
-        # With more classes, the winner needs no majority.
-        self._drawn = self._real if trace.split.class_count == 2 else {}
-        self._dashed = Stroke(theme.ink, 1.8, DASHED)
+        self._odd = self.sizes[::2]
+        self._voters = {key: each.voting for key, each in trace.ensembles.items() if each.voting}
+        self._has_majorities = trace.split.class_count == 2
+        self._imagined = None if isinstance(error, str) else error
+        self._curves = []
+        for key, voters in self._voters.items():
+            stroke = _stroke(theme, key)
+            ideal = majority_accuracy(self._odd, voters.error)
+            self._curves.append((ideal, Stroke(stroke.colour, 1.6, DASHED)))
+            # With more classes, the winner needs no majority.
+            if self._has_majorities:
+                self._curves.append((voters.majority, stroke))
+        if self._imagined is not None:
+            ideal = majority_accuracy(self._odd, self._imagined)
+            self._curves.append((ideal, Stroke(theme.ink, 1.6, DOTTED)))
 
     def title(self, step: int) -> str:
         return "Why voting works"
 
     def keys(self, step: int) -> list[Key]:
-        keys = [Key(f"independent voters: error {self._error:g}", self._dashed)]
-        for key, voters in self._real.items():
-            alike = (
-                "" if np.isnan(voters.correlation) else f", correlation {voters.correlation:.2f}"
-            )
-            stroke = _stroke(self.theme, key) if self._drawn else None
-            keys.append(Key(f"{_SHORT_NAMES[key]}: error {voters.error:.2f}{alike}", stroke))
-        return keys if self._drawn else [*keys, Key("their curves need two classes")]
+        keys = []
+        for key, voters in self._voters.items():
+            label = f"{_SHORT_NAMES[key]}: error {voters.error:.2f}"
+            if not np.isnan(voters.correlation):
+                label += f", correlation {voters.correlation:.2f}"
+            keys.append(Key(label, _stroke(self.theme, key)))
+        if self._imagined is not None:
+            stroke = Stroke(self.theme.ink, 1.6, DOTTED)
+            keys.append(Key(f"independent at error {self._imagined:g}", stroke))
+        keys.append(Key("dashed: if its members erred independently"))
+        if self._has_majorities:
+            return [*keys, Key("hard votes, unlike the soft ones at left")]
+        return [*keys, Key("real majorities need two classes")]
 
-    def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
-        values = [self._ideal, np.ones(1), *(v.majority for v in self._drawn.values())]
-        across = steps_axis(1, self.last, "voters (odd numbers, hard votes)")
-        return across, span(np.concatenate(values), "majority right", most=1)
+    def scales(self) -> tuple[Scale, Scale]:
+        values = np.concatenate([[1], *(values for values, _ in self._curves)])
+        across = steps_scale(1, self.last, "voters (odd numbers)")
+        return across, span(values, "majority right", most=1)
 
-    def draw_still(self, pen: Pen) -> None:
-        pen.line(self._odd, self._ideal, self._dashed)
-        for key, voters in self._drawn.items():
-            pen.line(self._odd, voters.majority, _stroke(self.theme, key))
+    def plot(self, ax: Axes) -> None:
+        super().plot(ax)
+        for values, stroke in self._curves:
+            self.curve(self._odd, values, stroke)

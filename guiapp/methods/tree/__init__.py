@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from guiapp.methods.record import Action, Method
 from guiapp.methods.settings import (
     ALPHAS,
+    MapView,
     MethodSettings,
     folds_setting,
 )
@@ -24,6 +25,16 @@ class TreeSettings(MethodSettings):
     folds: int = folds_setting()
 
 
+@dataclass(frozen=True)
+class TreeView(MapView):
+    charts: str = setting(
+        "curves",
+        "Lower chart",
+        "What is under the map: the cross-validated curve, or the confusion matrix.",
+        words=("curves", "scores"),
+    )
+
+
 _BAG = Action(
     "Bag this tree",
     "Use trees pruned at this alpha for bagging.",
@@ -39,6 +50,7 @@ METHOD = Method(
     example="moons",
     package=__name__,
     settings=TreeSettings,
+    view=TreeView,
     resets_step=("ccp_alpha",),
     actions=(_BAG,),
 )

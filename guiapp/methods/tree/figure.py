@@ -3,36 +3,41 @@
 from functools import cached_property
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from guiapp.data.dataset import Floats, Ints
-from guiapp.data.projection import Limits
-from guiapp.figures.diagram import DIAGRAM_KEYS, draw_diagram
-from guiapp.figures.frame import Axis, Frame, span
+from guiapp.figures.artists import Points
+from guiapp.figures.charts import plot_baseline, score_scale
+from guiapp.figures.cloud import Cloud
+from guiapp.figures.confusion import Confusion
+from guiapp.figures.diagram import DIAGRAM_KEYS, Diagram
 from guiapp.figures.legend import Key
-from guiapp.figures.maps import Cloud, Map
-from guiapp.figures.panel import Moment, Panel, Plot
-from guiapp.figures.pen import Pen
-from guiapp.figures.regions import draw_tree_regions
+from guiapp.figures.maps import Map
+from guiapp.figures.panel import Moment, Panel
+from guiapp.figures.regions import Regions, on_axes
+from guiapp.figures.scales import Scale, log_span
 from guiapp.figures.scene import Scene, Slot
 from guiapp.figures.theme import DASHED, DOTTED, Mark, Stroke, Theme, faded
-from guiapp.methods.settings import View
+from guiapp.methods.tree import TreeView
 from guiapp.methods.tree.trace import TreeTrace
 from guiapp.methods.tree.wording import TreeWording
-from guiapp.models.patches import Patches, node_bounds
+from guiapp.models.patches import node_bounds
 from guiapp.words import leaves, number
 
 MAP_PLACES = [(0.6, 1.0, 0.44, 1.0)]
 _MOST_ERROR_BARS = 60
 
 
-def scene(trace: TreeTrace, cloud: Cloud, _: View) -> Scene:
+def scene(trace: TreeTrace, cloud: Cloud, view: TreeView) -> Scene:
+    theme = cloud.theme
+    chart = Confusion if view.charts == "scores" else AlphaPlot
     slots = [
-        Slot(PrunedDiagram(trace, cloud.theme), 0, 0.6, 0, 1),
+        Slot(PrunedDiagram(trace, theme), 0, 0.6, 0, 1),
         Slot(TreeMap(trace, cloud), *MAP_PLACES[0]),
-        Slot(AlphaPlot(trace, cloud.theme), 0.6, 1, 0, 0.44),
+        Slot(chart(trace, theme), 0.6, 1, 0, 0.44),
     ]
     keys = [*cloud.keys(), Key(f"One tree, on {trace.split.dataset.name}"), *cloud.notes()]
-    return Scene(slots, lambda _: keys, TreeWording(trace).caption, trace.last_step)
+    return Scene(theme, slots, lambda _: keys, TreeWording(trace).caption, trace.last_step)
 
 
 class PrunedDiagram(Panel):
@@ -49,10 +54,12 @@ class PrunedDiagram(Panel):
     def keys(self, step: int) -> list[Key]:
         return DIAGRAM_KEYS
 
-    def draw_step(self, pen: Pen, moment: Moment) -> None:
+    def plot(self, ax: Axes) -> None:
+        self._diagram = Diagram(self, self.trace.path.recoder, self.trace.split)
+
+    def update(self, moment: Moment) -> None:
         path = self.trace.path
-        ends = path.leaves(self.trace.alpha(moment.step))
-        draw_diagram(pen, path.tree, ends, path.recoder, self.trace.split)
+        self._diagram.show(path.tree, path.leaves(self.trace.alpha(moment.step)))
 
 
 class TreeMap(Map):
@@ -70,40 +77,50 @@ class TreeMap(Map):
 
     @cached_property
     def _bounds(self) -> Floats:
-        return node_bounds(self.trace.path.tree, self.trace.path.recoder)
+        path = self.trace.path
+        return on_axes(node_bounds(path.tree, path.recoder), self.plane.features)
 
     @cached_property
     def _full_leaves(self) -> Ints:
-        return self.trace.full_leaves(self.cloud.marked)
+        return self.trace.full_leaves(self.cloud.shown)
 
-    def draw_step(self, pen: Pen, moment: Moment) -> None:
-        cloud, path = self.cloud, self.trace.path
+    def plot(self, ax: Axes) -> None:
+        super().plot(ax)
         if self.plane.is_exact:
-            ends = path.leaves(self.trace.alpha(moment.step))
-            patches = Patches(self._bounds[ends], path.tree.shares[ends])
-            draw_tree_regions(pen, patches, self.plane.features)
-        cloud.draw_unmarked(pen)
-        cloud.draw_classes(pen, cloud.train)
-        cloud.draw_test(pen)
-        if not self.plane.is_exact:
-            cloud.draw_predictions(pen, self.trace.predictions(self._full_leaves, moment.step))
+            self._regions = Regions(self)
+        self.plot_sample()
+        self._mistakes = Points(ax, animated=True)
+
+    def update(self, moment: Moment) -> None:
+        super().update(moment)
+        trace, path = self.trace, self.trace.path
+        if self.plane.is_exact:
+            ends = path.leaves(trace.alpha(moment.step))
+            classes = path.tree.predictions[ends]
+            self._regions.show_tree(self._bounds[ends], classes, self.view, self.asked)
+        else:
+            predictions = trace.predictions(self._full_leaves, moment.step)
+            self._mistakes.groups = self.cloud.mistakes(predictions)
 
 
-class AlphaPlot(Plot):
+class AlphaPlot(Panel):
     name = "validation"
 
     def __init__(self, trace: TreeTrace, theme: Theme) -> None:
         super().__init__(theme)
         self.trace, alphas = trace, trace.path.alphas
-        # A logarithmic axis has no 0, so the full tree stands at its left edge.
+        # A logarithmic axis has no 0, so the full tree stands at its left.
         real = alphas[alphas > 1e-12]
         self._x = np.maximum(alphas, real[0] / 1.6 if len(real) else 0.01)
-        self._mean, self._std = trace.curves["cv_mean"], trace.curves["cv_std"]
-        self._curve, self._chosen = Stroke(theme.ink, 1.8), Stroke(theme.ink, 1.3, DASHED)
-        self._preset = Stroke(theme.muted, 1.5, DOTTED)
+        self._mean, std = trace.curves["cv_mean"], trace.curves["cv_std"]
+        self._low, self._high = self._mean - std, self._mean + std
+        self._chosen, self._preset = (
+            Stroke(theme.ink, 1.3, DASHED),
+            Stroke(theme.muted, 1.5, DOTTED),
+        )
 
     def title(self, step: int) -> str:
-        return "Cross-validated accuracy ± sd"
+        return f"Cross-validated {self.trace.split.score_name} ± sd"
 
     def keys(self, step: int) -> list[Key]:
         trace = self.trace
@@ -112,28 +129,32 @@ class AlphaPlot(Plot):
             keys.append(Key(f"preset {trace.preset_alpha:g}", self._preset))
         return keys
 
-    def axes(self, zoom: Limits | None) -> tuple[Axis, Axis]:
-        label = "alpha (the leftmost point is 0)"
-        across = Axis(self._x[0] / 1.15, self._x[-1] * 1.2, label, log=True)
-        return across, span([self._mean - self._std, self._mean + self._std], most=1)
+    def scales(self) -> tuple[Scale, Scale]:
+        across = log_span(self._x[0], self._x[-1], "alpha (the leftmost point is 0)")
+        return across, score_scale([self._low, self._high], self.trace.baseline)
 
-    def draw_still(self, pen: Pen) -> None:
-        x, low, high = self._x, self._mean - self._std, self._mean + self._std
+    def plot(self, ax: Axes) -> None:
+        x, theme = self._x, self.theme
+        plot_baseline(self, self.trace.baseline)
         if len(x) <= _MOST_ERROR_BARS:
-            bars = np.column_stack([low, high, np.full(len(x), np.nan)]).ravel()
-            pen.line(x.repeat(3), bars, Stroke(faded(self.theme.muted, 0.6), 1.2))
-            pen.marks(x, self._mean, Mark("o", 4.5, self.theme.ink))
+            bars = np.column_stack([self._low, self._high, np.full(len(x), np.nan)]).ravel()
+            self.line(x.repeat(3), bars, Stroke(faded(theme.muted, 0.6), 1.2))
+            self.line(x, self._mean, Mark("o", 4.5, theme.ink))
         else:
-            pen.band(x, low, high, faded(self.theme.muted, 0.22))
-        pen.line(x, self._mean, self._curve)
-        pen.upright(x[self.trace.chosen_step], self._chosen)
+            self.band(x, self._low, self._high, faded(theme.muted, 0.22))
+        self.line(x, self._mean, Stroke(theme.ink, 1.8))
+        self.upright(x[self.trace.chosen_step], self._chosen)
         if self.trace.preset_alpha:
-            pen.upright(self.trace.preset_alpha, self._preset)
+            self.upright(self.trace.preset_alpha, self._preset)
+        self._cursor = self.upright(
+            1, Stroke(faded(theme.accent, 0.7), 1.5), animated=True, zorder=4
+        )
+        self._crossing = self.moving_line(Mark("o", 9, theme.accent), zorder=4)
 
-    def draw_step(self, pen: Pen, moment: Moment) -> None:
+    def update(self, moment: Moment) -> None:
         x = self._x[moment.step]
-        pen.upright(x, Stroke(faded(self.theme.accent, 0.7), 1.5))
-        pen.mark(x, self._mean[moment.step], Mark("o", 9, self.theme.accent))
+        self._cursor.set_xdata([x, x])
+        self._crossing.set_data([x], [self._mean[moment.step]])
 
-    def step_at(self, frame: Frame, x: float, y: float, step: int) -> int | None:
-        return int(np.abs(np.log(self._x / frame.data(x, y)[0])).argmin())
+    def step_at(self, x: float, y: float, step: int) -> int | None:
+        return int(np.abs(np.log(self._x / x)).argmin())

@@ -1,0 +1,83 @@
+"""Charts whose horizontal axis is the step."""
+
+from collections.abc import Callable
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from guiapp.figures.panel import Moment, Panel, band_outline
+from guiapp.figures.scales import Scale, span
+from guiapp.figures.theme import DOTTED, Colour, Mark, Stroke
+
+
+class StepChart(Panel):
+    """Over the steps from `first` to `last`, with a cursor. A click jumps there."""
+
+    first: int
+    last: int
+    hides_next = False  # whether its curves end at the cursor
+
+    def values_at(self, step: int) -> list[float]:
+        """Where the cursor crosses the curves."""
+        return []
+
+    def plot(self, ax: Axes) -> None:
+        self._cuts: list[Callable[[int], None]] = []
+        self._cursor = self.upright(0, Stroke(self.theme.accent, 1.5), animated=True, zorder=4)
+        self._crossings = self.moving_line(Mark("o", 7, self.theme.accent), zorder=4)
+
+    def curve(self, steps: ArrayLike, values: ArrayLike, look: Mark | Stroke) -> None:
+        x, y = np.asarray(steps), np.asarray(values)
+        line = self.line(x, y, look, animated=self.hides_next)
+        self._cuts.append(lambda step: line.set_data(x[x <= step], y[x <= step]))
+
+    def spread(self, steps: ArrayLike, low: ArrayLike, high: ArrayLike, face: Colour) -> None:
+        outline = band_outline(steps, low, high)
+        band = self.band(steps, low, high, face)
+        band.set_animated(self.hides_next)
+        self._cuts.append(lambda step: band.set_xy(outline[outline[:, 0] <= step]))
+
+    def update(self, moment: Moment) -> None:
+        step, is_inside = moment.step, moment.step >= self.first
+        values = self.values_at(step) if is_inside else []
+        self._cursor.set_xdata([step, step])
+        self._cursor.set_visible(is_inside)
+        self._crossings.set_data([step] * len(values), values)
+        if self.hides_next:
+            for cut in self._cuts:
+                cut(step)
+
+    def step_at(self, x: float, y: float, step: int) -> int | None:
+        return min(max(round(x), self.first), self.last)
+
+
+def score_scale(scores: ArrayLike, baseline: float) -> Scale:
+    """It reaches the baseline too, unless that would flatten the curves."""
+    own = span(scores, least=0.05, most=1)
+    if own.low - baseline > own.high - own.low:
+        return own
+    return span(np.append(scores, baseline), least=0.05, most=1)
+
+
+def plot_baseline(panel: Panel, baseline: float) -> None:
+    """The score of always answering the commonest class: a line, or a pointer if it is below."""
+    ax, theme, face = panel.ax, panel.theme, panel.face
+    low, high = ax.get_ylim()
+    label, share = f"commonest class {baseline:.3f}", (baseline - low) / (high - low)
+    if share < 0:
+        label, share = f"↓ {label}", 0
+    else:
+        panel.level(baseline, Stroke(theme.muted, 1.2, DOTTED))
+    width, height = panel.size
+    above = (1 - share) * height > 1.2 * face.line
+    ax.text(
+        0.5,
+        share + (2 if above else -3) / height,
+        face.fit(label, width - 8),
+        transform=ax.transAxes,
+        ha="center",
+        va="bottom" if above else "top",
+        color=theme.muted,
+        **face.style,
+    )

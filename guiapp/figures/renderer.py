@@ -1,0 +1,117 @@
+"""Agg with a cache of words. It takes 2 ms to draw one title afresh, which is a third of a step.
+
+Words and digits are drawn once each, so a line with new numbers costs next to nothing.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.font_manager import FontProperties
+from numpy.typing import NDArray
+
+_PIECES = re.compile(r"[0-9 ]|[^0-9 ]+")
+
+
+class Font(NamedTuple):
+    pixels: float
+    weight: str | int
+    families: tuple[str, ...]
+
+    @property
+    def margin(self) -> int:
+        """Room round a word for descenders, accents and letters that lean out."""
+        return round(0.4 * self.pixels)
+
+    @property
+    def height(self) -> int:
+        return round(0.8 * self.pixels) + 2 * self.margin
+
+    @property
+    def properties(self) -> FontProperties:
+        return FontProperties(family=list(self.families), size=self.pixels, weight=self.weight)
+
+
+class WordRenderer(RendererAgg):
+    def _font(self, prop: FontProperties) -> Font:
+        pixels = prop.get_size_in_points() * self.dpi / 72
+        return Font(pixels, prop.get_weight(), tuple(prop.get_family()))
+
+    def get_text_width_height_descent(
+        self, s: str, prop: FontProperties, ismath: Any
+    ) -> tuple[float, float, float]:
+        if ismath:
+            width, height, descent = super().get_text_width_height_descent(s, prop, ismath)
+            return width, height, descent
+        font = self._font(prop)
+        return line_width(s, font), 0.7 * font.pixels, 0
+
+    def draw_text(
+        self,
+        gc: GraphicsContextBase,
+        x: float,
+        y: float,
+        s: str,
+        prop: FontProperties,
+        angle: float,
+        ismath: Any = False,
+        mtext: Any = None,
+    ) -> None:
+        if ismath or angle not in (0, 90) or prop.get_style() != "normal":
+            super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
+            return
+        font = self._font(prop)
+        image = _line_image(s, font, gc.get_rgb())
+        left, bottom = round(x) - font.margin, round(self.height - y) - font.margin
+        if angle:
+            image = np.ascontiguousarray(np.rot90(image, -1))
+            left += 2 * font.margin - font.height
+        self.draw_image(gc, left, bottom, image)
+
+
+def _pieces(text: str) -> list[str]:
+    if not text.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in text):
+        return [text]  # right-to-left words must be ordered together
+    return _PIECES.findall(text)
+
+
+@lru_cache(maxsize=4096)
+def line_width(text: str, font: Font) -> int:
+    """In pixels."""
+    return sum(_advance(piece, font) for piece in _pieces(text))
+
+
+@lru_cache(maxsize=4096)
+def _advance(piece: str, font: Font) -> int:
+    # Between bars, as spaces and side bearings leave no ink to measure.
+    measure, properties = RendererAgg(1, 1, 72).get_text_width_height_descent, font.properties
+    fenced, fence = (measure(text, properties, False)[0] for text in (f"|{piece}|", "||"))
+    return round(float(fenced - fence))
+
+
+@lru_cache(maxsize=4096)
+def _mask(piece: str, font: Font) -> NDArray[np.uint8]:
+    renderer = RendererAgg(max(_advance(piece, font), 0) + 2 * font.margin + 1, font.height, 72)
+    baseline = font.height - font.margin
+    renderer.draw_text(renderer.new_gc(), font.margin, baseline, piece, font.properties, 0)
+    return np.asarray(renderer.buffer_rgba())[::-1, :, 3].copy()
+
+
+@lru_cache(maxsize=512)
+def _line_image(text: str, font: Font, colour: tuple[float, ...]) -> NDArray[np.uint8]:
+    """RGBA, bottom row first."""
+    alpha = np.zeros((font.height, line_width(text, font) + 2 * font.margin + 1), np.uint8)
+    left = 0
+    for piece in _pieces(text):
+        mask = _mask(piece, font)
+        place = alpha[:, left : left + mask.shape[1]]
+        np.maximum(place, mask[:, : place.shape[1]], out=place)
+        left += _advance(piece, font)
+    ink = int.from_bytes(bytes(round(255 * part) for part in colour[:3]), "little")
+    image = np.full(alpha.shape, ink, "<u4")[..., None].view(np.uint8)
+    image[..., 3] = alpha
+    return image
