@@ -25,6 +25,9 @@ from guiapp.methods import METHODS, methods_on
 from guiapp.traces.trace import Trace
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
     from guiapp.export.job import Job
 
 # Given a label such as "Fitting", it shows the fraction done, or None if there is no telling.
@@ -53,6 +56,30 @@ class Result:
     def __repr__(self) -> str:
         summary = self.experiment.record.wording(self.trace).summary(self.step, self.notes)
         return f"{summary}\n{self.predicted.summary}" if self.predicted else summary
+
+    def _repr_png_(self) -> bytes:
+        from guiapp.export.notebook import whole_figure
+
+        return whole_figure(self.job(None, ExportOptions(1400, 790)))._repr_png_()
+
+    def figure(self, step: int | None = None, **options: Any) -> "Figure":
+        """A matplotlib Figure with one Axes for each panel, whose label is the panel's name.
+
+        `options` are the flags for pictures, such as width=800 or background="dark".
+        """
+        from guiapp.export.notebook import whole_figure
+
+        _refuse_unknown(options, FORMATS["png"].options, "A figure")
+        return whole_figure(self.job(step, ExportOptions(**_plain(options))))
+
+    def plot(self, panel: str, ax: "Axes | None" = None, step: int | None = None) -> "Axes":
+        """Draws one panel, such as "accuracy", on this Axes or else in a new figure."""
+        from guiapp.export.notebook import plot_panel
+
+        if ax is None:
+            return self.figure(step, panel=panel, width=900, height=640).axes[0]
+        plot_panel(self.job(step), panel, ax)
+        return ax
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints, as plain dicts and lists. It covers the whole run."""

@@ -118,7 +118,10 @@ def from_version_1(document: dict[str, Any]) -> dict[str, Any]:
         preparation.setdefault("fill", False)
     else:
         preparation.pop("fill", None)  # an example has no gaps
-    return document | {"version": 2, "preparation": preparation}
+    view = dict(document.get("view", {}))
+    if view.get("voter_error") == 0.45:  # the default then, which nobody chose
+        del view["voter_error"]
+    return document | {"version": 2, "preparation": preparation, "view": view}
 
 
 def _experiment(document: dict[str, Any], archive: zipfile.ZipFile, report: Report) -> Experiment:

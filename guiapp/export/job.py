@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from matplotlib.figure import Figure
+
 from guiapp.data.projection import Plane
 from guiapp.data.split import Split
 from guiapp.errors import InputError
@@ -72,9 +74,9 @@ class Job:
         scene = make_scene(self.experiment, self.trace, self.plane, self.theme)
         return scene.alone(self.options.panel) if self.options.panel else scene
 
-    def sheet(self, steps: Iterable[int]) -> Sheet:
+    def sheet(self, steps: Iterable[int], figure: Figure | None = None) -> Sheet:
         """With room for the captions of these steps."""
-        scene, sheet = self.scene(), Sheet()
+        scene, sheet = self.scene(), Sheet(figure)
         captions = {step: scene.caption(step) for step in steps}
         sheet.arrange(scene, self.page, self.experiment.zoom, captions)
         return sheet

@@ -10,12 +10,14 @@ from pypdf import PdfWriter
 
 from guiapp.experiment.writing import replacing
 from guiapp.export.job import Job
+from guiapp.figures.renderer import MATHTEXT_LOCK
 from guiapp.figures.sheet import Sheet
 
 
 def svg_text(sheet: Sheet, step: int) -> str:
     text = io.StringIO()
-    sheet.still(step).savefig(text, format="svg")
+    with MATHTEXT_LOCK:
+        sheet.still(step).savefig(text, format="svg")
     size = f'width="{sheet.page.width}pt" height="{sheet.page.height}pt"'
     return re.sub(r'width="[^"]*" height="[^"]*"', size, text.getvalue(), count=1)
 
@@ -23,7 +25,8 @@ def svg_text(sheet: Sheet, step: int) -> str:
 def pdf_pages(sheet: Sheet, steps: Iterable[int]) -> PdfWriter:
     with PdfPages(drawn := io.BytesIO()) as pages:
         for step in steps:
-            pages.savefig(sheet.still(step))
+            with MATHTEXT_LOCK:
+                pages.savefig(sheet.still(step))
     document = PdfWriter(clone_from=drawn)
     for page in document.pages:
         page.scale_to(sheet.page.width, sheet.page.height)

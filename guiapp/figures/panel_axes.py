@@ -162,6 +162,11 @@ class PanelAxes:
             self.shown = shown
             panel.update(moment)
 
+    def freeze(self) -> None:
+        """matplotlib leaves animated artists out when it draws a whole figure."""
+        for artist in self.artists:
+            artist.set_animated(False)
+
 
 def _box(left: float, bottom: float, right: float, top: float) -> Bbox:
     return Bbox.from_extents(left, bottom, max(right, left + 2), max(top, bottom + 2))

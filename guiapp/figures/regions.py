@@ -24,6 +24,7 @@ SHADES = 32
 FAINTEST, FLAT, DEEPEST = 0.07, 0.16, 0.5
 # Votes are whole multiples of this, so their sums do not depend on the order of the steps.
 _GRAIN = 2.0**-24
+_LARGEST = 1e7  # 5,000 such votes still fit in 64 bits
 _EVERYWHERE = np.array([-np.inf, np.inf])
 
 
@@ -82,7 +83,9 @@ class VoteGrid:
     def votes(self, count: int) -> Floats:
         """(classes, cells up, cells across)"""
         first, last = self._starts[sorted((self._count, count))]
-        amounts = np.rint(self._votes[first:last] / _GRAIN).astype(np.int64)
+        amounts = np.rint(self._votes[first:last].clip(-_LARGEST, _LARGEST) / _GRAIN).astype(
+            np.int64
+        )
         if count < self._count:
             amounts = -amounts
         _add_corners(self._corners, self._across[first:last], self._up[first:last], amounts)

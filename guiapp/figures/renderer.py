@@ -4,7 +4,9 @@ Words and digits are drawn once each, so a line with new numbers costs next to n
 """
 
 import re
+import threading
 import unicodedata
+from contextlib import nullcontext
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -15,12 +17,15 @@ from matplotlib.font_manager import FontProperties
 from numpy.typing import NDArray
 
 _PIECES = re.compile(r"[0-9 ]|[^0-9 ]+")
+# matplotlib has one parser of formulas for all threads.
+MATHTEXT_LOCK = threading.RLock()
 
 
 class Font(NamedTuple):
     pixels: float
     weight: str | int
     families: tuple[str, ...]
+    is_math: bool = False
 
     @property
     def margin(self) -> int:
@@ -37,17 +42,14 @@ class Font(NamedTuple):
 
 
 class WordRenderer(RendererAgg):
-    def _font(self, prop: FontProperties) -> Font:
+    def _font(self, prop: FontProperties, ismath: Any) -> Font:
         pixels = prop.get_size_in_points() * self.dpi / 72
-        return Font(pixels, prop.get_weight(), tuple(prop.get_family()))
+        return Font(pixels, prop.get_weight(), tuple(prop.get_family()), bool(ismath))
 
     def get_text_width_height_descent(
         self, s: str, prop: FontProperties, ismath: Any
     ) -> tuple[float, float, float]:
-        if ismath:
-            width, height, descent = super().get_text_width_height_descent(s, prop, ismath)
-            return width, height, descent
-        font = self._font(prop)
+        font = self._font(prop, ismath)
         return line_width(s, font), 0.7 * font.pixels, 0
 
     def draw_text(
@@ -61,10 +63,10 @@ class WordRenderer(RendererAgg):
         ismath: Any = False,
         mtext: Any = None,
     ) -> None:
-        if ismath or angle not in (0, 90) or prop.get_style() != "normal":
+        if angle not in (0, 90) or prop.get_style() != "normal":
             super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
             return
-        font = self._font(prop)
+        font = self._font(prop, ismath)
         image = _line_image(s, font, gc.get_rgb())
         left, bottom = round(x) - font.margin, round(self.height - y) - font.margin
         if angle:
@@ -73,7 +75,9 @@ class WordRenderer(RendererAgg):
         self.draw_image(gc, left, bottom, image)
 
 
-def _pieces(text: str) -> list[str]:
+def _pieces(text: str, font: Font) -> list[str]:
+    if font.is_math:
+        return [text]
     if not text.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in text):
         return [text]  # right-to-left words must be ordered together
     return _PIECES.findall(text)
@@ -82,13 +86,16 @@ def _pieces(text: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def line_width(text: str, font: Font) -> int:
     """In pixels."""
-    return sum(_advance(piece, font) for piece in _pieces(text))
+    return sum(_advance(piece, font) for piece in _pieces(text, font))
 
 
 @lru_cache(maxsize=4096)
 def _advance(piece: str, font: Font) -> int:
-    # Between bars, as spaces and side bearings leave no ink to measure.
     measure, properties = RendererAgg(1, 1, 72).get_text_width_height_descent, font.properties
+    if font.is_math:
+        with MATHTEXT_LOCK:
+            return round(float(measure(piece, properties, True)[0]))
+    # Between bars, as spaces and side bearings leave no ink to measure.
     fenced, fence = (measure(text, properties, False)[0] for text in (f"|{piece}|", "||"))
     return round(float(fenced - fence))
 
@@ -97,7 +104,9 @@ def _advance(piece: str, font: Font) -> int:
 def _mask(piece: str, font: Font) -> NDArray[np.uint8]:
     renderer = RendererAgg(max(_advance(piece, font), 0) + 2 * font.margin + 1, font.height, 72)
     baseline = font.height - font.margin
-    renderer.draw_text(renderer.new_gc(), font.margin, baseline, piece, font.properties, 0)
+    with MATHTEXT_LOCK if font.is_math else nullcontext():
+        context = renderer.new_gc()
+        renderer.draw_text(context, font.margin, baseline, piece, font.properties, 0, font.is_math)
     return np.asarray(renderer.buffer_rgba())[::-1, :, 3].copy()
 
 
@@ -106,7 +115,7 @@ def _line_image(text: str, font: Font, colour: tuple[float, ...]) -> NDArray[np.
     """RGBA, bottom row first."""
     alpha = np.zeros((font.height, line_width(text, font) + 2 * font.margin + 1), np.uint8)
     left = 0
-    for piece in _pieces(text):
+    for piece in _pieces(text, font):
         mask = _mask(piece, font)
         place = alpha[:, left : left + mask.shape[1]]
         np.maximum(place, mask[:, : place.shape[1]], out=place)

@@ -40,10 +40,10 @@ class Scene:
     dwell: float = 0.5  # seconds on it while playing
 
     def panel(self, name: str) -> Panel:
-        panels = {slot.panel.name: slot.panel for slot in self.slots}
-        if name not in panels:
-            raise InputError(f"This figure has no panel {name!r}. It has: {', '.join(panels)}.")
-        return panels[name]
+        names = [slot.panel.name for slot in self.slots]
+        if name not in names:
+            raise InputError(f"This figure has no panel {name!r}. It has: {', '.join(names)}.")
+        return self.slots[names.index(name)].panel
 
     def alone(self, name: str) -> Self:
         """With this panel filling the figure."""

@@ -146,6 +146,5 @@ class Sheet:
         """The figure at this step, for matplotlib to draw whole."""
         self.update(Moment(step))
         for each in self.shown:
-            for artist in each.artists:
-                artist.set_animated(False)
+            each.freeze()
         return self.figure

@@ -1,0 +1,40 @@
+"""Figures for Python users to keep: all of one step, or one panel on their own Axes."""
+
+import io
+
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from guiapp.export.job import Job
+from guiapp.figures.panel import Moment
+from guiapp.figures.panel_axes import PanelAxes, key_lines
+from guiapp.figures.style import house_style
+
+
+class ShownFigure(Figure):
+    """A notebook shows it without pyplot, which would choose a backend for the user."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(picture := io.BytesIO(), format="png", dpi="figure")
+        return picture.getvalue()
+
+
+def whole_figure(job: Job) -> ShownFigure:
+    with house_style():
+        FigureCanvasAgg(figure := ShownFigure())
+        job.sheet([job.step], figure).still(job.step)
+        # Ticks are made at the first draw, and would take the user's style then.
+        figure.draw_without_rendering()
+    return figure
+
+
+def plot_panel(job: Job, name: str, ax: Axes) -> None:
+    panel, dpi = job.scene().panel(name), ax.figure.dpi
+    width, panel.zoom = ax.bbox.width * 72 / dpi, job.experiment.zoom
+    own = PanelAxes(ax, job.theme)
+    own.show(panel, key_lines(panel, (job.step,), width, dpi), indent=0, width=width)
+    own.update(Moment(job.step))
+    own.freeze()
+    if panel.aspect:
+        ax.set_aspect(1 / panel.aspect)  # should the user lay the figure out again
