@@ -78,7 +78,7 @@ class Blitter:
     def _draw_keys(self, strip: KeyStrip, box: Bbox) -> None:
         texts = strip.legend.get_texts() if strip.legend else []
         if strip.packing == self._packings.get(strip):
-            # Packing a legend takes longer than drawing it, and only digits have changed.
+            # Packing a legend takes longer than drawing it, and the labels are as wide as before.
             for text in texts:
                 if text.get_text() != self._texts[text]:
                     if text not in self._extents:

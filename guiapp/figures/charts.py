@@ -1,6 +1,6 @@
 """Charts whose horizontal axis is the step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,6 +9,18 @@ from numpy.typing import ArrayLike
 from guiapp.figures.panel import Moment, Panel, band_outline
 from guiapp.figures.scales import Scale, span
 from guiapp.figures.theme import DOTTED, Colour, Mark, Stroke
+
+
+class Cursor:
+    """An upright line, with a dot where it crosses each curve."""
+
+    def __init__(self, panel: Panel) -> None:
+        self._ends = panel.ax.get_ylim()
+        dots = {"marker": "o", "markersize": 7, "markeredgewidth": 0, "markevery": slice(2, None)}
+        self._line = panel.moving_line(Stroke(panel.theme.accent, 1.5), zorder=4, **dots)
+
+    def move(self, x: float, values: Sequence[float]) -> None:
+        self._line.set_data([x] * (2 + len(values)), [*self._ends, *values])
 
 
 class StepChart(Panel):
@@ -24,8 +36,7 @@ class StepChart(Panel):
 
     def plot(self, ax: Axes) -> None:
         self._cuts: list[Callable[[int], None]] = []
-        self._cursor = self.upright(0, Stroke(self.theme.accent, 1.5), animated=True, zorder=4)
-        self._crossings = self.moving_line(Mark("o", 7, self.theme.accent), zorder=4)
+        self._cursor = Cursor(self)
 
     def curve(self, steps: ArrayLike, values: ArrayLike, look: Mark | Stroke) -> None:
         x, y = np.asarray(steps), np.asarray(values)
@@ -41,9 +52,7 @@ class StepChart(Panel):
     def update(self, moment: Moment) -> None:
         step, is_inside = moment.step, moment.step >= self.first
         values = self.values_at(step) if is_inside else []
-        self._cursor.set_xdata([step, step])
-        self._cursor.set_visible(is_inside)
-        self._crossings.set_data([step] * len(values), values)
+        self._cursor.move(step if is_inside else np.nan, values)
         if self.hides_next:
             for cut in self._cuts:
                 cut(step)

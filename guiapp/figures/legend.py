@@ -1,6 +1,5 @@
 """A matplotlib legend above a plot, where it never covers data, with any remarks after it."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -115,9 +114,8 @@ class KeyStrip:
         if handles != self._handles:
             self._handles = handles
             self._make_legend(entries, fitted.columns)
-        # Digits are all equally wide.
-        shapes = [re.sub(r"\d", "0", key.text) for key in entries]
-        packing = self._placing, handles, shapes, fitted.remarks
+        widths = [face.width(key.text) for key in entries]
+        packing = self._placing, handles, widths, fitted.remarks
         if self.legend:
             for text, key in zip(self.legend.get_texts(), entries, strict=True):
                 text.set_text(key.label if isinstance(key.label, Formula) else literal(key.text))

@@ -52,6 +52,11 @@ class WordRenderer(RendererAgg):
         font = self._font(prop, ismath)
         return line_width(s, font), 0.7 * font.pixels, 0
 
+    def _get_font_height_metrics(self, prop: FontProperties) -> tuple[float, float, float]:
+        """Our font's ascent, descent and gap. Without this, each `Text` looks the font up."""
+        pixels = prop.get_size_in_points() * self.dpi / 72
+        return 1556 / 2048 * pixels, 492 / 2048 * pixels, 410 / 2048 * pixels
+
     def draw_text(
         self,
         gc: GraphicsContextBase,

@@ -37,7 +37,6 @@ from guiapp.methods.centroid.shapes import Territories, border_point, outline, t
 from guiapp.methods.centroid.trace import PruneTrace
 from guiapp.methods.centroid.wording import PruneWording
 from guiapp.models.boundary import ellipse_limit
-from guiapp.words import percent
 
 MAP_PLACES = THIRDS
 _FAINT = 0.45  # the opacity of the boundary that a pass has left behind
@@ -71,9 +70,12 @@ def _legend(trace: PruneTrace, cloud: Cloud, step: int) -> list[Key]:
 
     def share_removed(code: int) -> str:
         """With many classes, only those that lose rows have room for their share."""
-        if is_few and trace.last_step:
-            return f" ({percent(lost[code])} removed)"
-        return f" (−{percent(lost[code])})" if trace.kept[-1, code] < trace.kept[0, code] else ""
+        if trace.kept[-1, code] == trace.kept[0, code]:
+            return " (0% removed)" if is_few and trace.last_step else ""
+        # With as many digits at the start as at the end, so that the legend holds still.
+        final = 1 - trace.kept[-1, code] / trace.kept[0, code]
+        share = f"{lost[code]:.2%}" if final < 0.01 else f"{lost[code]:.1%}"
+        return f" ({share} removed)" if is_few else f" (−{share})"
 
     keys = cloud.keys(share_removed)
     if trace.last_step:
