@@ -4,12 +4,14 @@ from pathlib import Path
 
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.source import Source
+from guiapp.experiment.lecture import Lecture, Slide
 from guiapp.experiment.saved import save
 from guiapp.experiment.state import Experiment
 
 
 def lesson(title, method, data, note, **settings):
-    return Experiment(method, Source(EXAMPLES[data]), title=title, note=note).changed(**settings)
+    experiment = Experiment(method, Source(EXAMPLES[data])).changed(**settings)
+    return Lecture((Slide(experiment, title, note),))
 
 
 LESSONS = {
@@ -98,5 +100,6 @@ LESSONS = {
 }
 
 if __name__ == "__main__":
-    for name, experiment in LESSONS.items():
-        save(experiment, Path(__file__).parents[1] / "resources" / f"{name}.guiapp")
+    for name, lecture in LESSONS.items():
+        path = Path(__file__).parents[1] / "resources" / f"{name}.guiapp"
+        save(lecture.slides[0].experiment, path, lecture=lecture)

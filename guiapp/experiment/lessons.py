@@ -3,10 +3,10 @@
 from importlib.resources import files
 from pathlib import Path
 
-from guiapp.experiment.saved import SUFFIX, open_saved
-from guiapp.experiment.state import Experiment
+from guiapp.experiment.lecture import Lecture
+from guiapp.experiment.saved import SUFFIX, read_saved
 
 
-def lessons() -> list[Experiment]:
+def lessons() -> list[Lecture]:
     folder = Path(str(files("guiapp.resources")))
-    return [open_saved(path) for path in sorted(folder.glob(f"*{SUFFIX}"))]
+    return [read_saved(path).lecture for path in sorted(folder.glob(f"*{SUFFIX}"))]

@@ -27,8 +27,6 @@ class Experiment:
     )
     step: int | None = None
     zoom: Limits | None = None
-    title: str = ""
-    note: str = ""  # what to watch
 
     @property
     def record(self) -> Method:
@@ -78,8 +76,6 @@ class Experiment:
         def update(group: Any) -> Any:
             return replace(group, **{n: values.pop(n) for n in group.specs() if n in values})
 
-        if values.get("method", self.method) != self.method:
-            values = {"title": "", "note": ""} | values  # a lesson is about one method
         methods = {**self.methods, self.method: update(self.settings)}
         preparation, view = update(self.preparation), dict(self.view_values)
         for name, spec in (MapView.specs() | self.record.view.specs()).items():
@@ -106,8 +102,6 @@ class Experiment:
             standardize=self.preparation.standardize or None,
             **dict.fromkeys(FOR_TABLES),
             **dict.fromkeys(("samples", "noise", "x_axis", "y_axis", "components", "step", "zoom")),
-            title="",
-            note="",
         )
 
 

@@ -131,7 +131,7 @@ class Commands:
 
     def _examples(self) -> list[Entry]:
         return [
-            Command(each.title, partial(self.documents.open_lesson, each), tip=each.note)
+            Command(each.title, partial(self.documents.open_lesson, each.slides[0].experiment))
             for each in lessons()
         ]
 

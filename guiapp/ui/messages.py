@@ -10,7 +10,7 @@ from guiapp.ui.session import Session
 
 
 class Messages(QObject):
-    """The banner holds problems, advice and a lesson's note. The toast says what was done."""
+    """The banner holds problems and advice. The toast says what was done."""
 
     def __init__(self, parent: QObject, session: Session, player: Player) -> None:
         super().__init__(parent)
@@ -38,10 +38,8 @@ class Messages(QObject):
         self._toast_timer.start()
 
     def _start_afresh(self) -> None:
-        state = self._session.state
         self.banner.clear("problem")
         self.toast.hide()
-        self.banner.tell("lesson", "" if state.presenting else state.experiment.note)
 
     def _advise(self) -> None:
         state, picture = self._session.state, self._session.picture

@@ -136,7 +136,7 @@ class Workbench(QWidget):
         state, experiment = self.session.state, self.session.experiment
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(list(state.tabs).index(state.tab_name))
-        self.shell.setWindowTitle(f"{experiment.title or experiment.source.origin.name} – guiapp")
+        self.shell.setWindowTitle(f"{experiment.source.origin.name} – guiapp")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter and Escape arrive here when the focused control has no more use for them."""

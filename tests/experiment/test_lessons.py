@@ -12,7 +12,7 @@ LESSONS = runpy.run_path(str(Path(__file__).parents[2] / "tools" / "lessons.py")
 
 
 def traced(name, **changes):
-    return run(LESSONS[name].changed(**changes))
+    return run(LESSONS[name].slides[0].experiment.changed(**changes))
 
 
 def final_scores(trace):
@@ -21,12 +21,6 @@ def final_scores(trace):
 
 def test_the_shipped_lessons_are_those_of_their_script():
     assert lessons() == list(LESSONS.values())
-
-
-def test_a_lessons_note_goes_with_its_method():
-    lesson = LESSONS["04-ring"]
-    assert lesson.changed(depth=2).note == lesson.note
-    assert (lesson.changed(method="bag").title, lesson.changed(method="bag").note) == ("", "")
 
 
 def test_each_cut_shrinks_the_radius():

@@ -177,7 +177,6 @@ def test_every_lesson_opens_with_its_note(app):
         wait_until(
             lambda: app.session.picture and app.session.picture.experiment == app.session.experiment
         )
-        assert app.messages["lesson"] == action.toolTip()
         assert "problem" not in app.messages
 
 

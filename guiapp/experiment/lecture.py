@@ -1,0 +1,72 @@
+"""A lecture: slides in order, each a whole experiment with its author's words."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from guiapp.experiment.state import Experiment
+from guiapp.traces.trace import Trace
+
+MOST_PRESSES = 6  # to play through one slide
+
+
+@dataclass(frozen=True)
+class Slide:
+    experiment: Experiment  # its step is the one that the slide opens on
+    title: str = ""
+    note: str = ""
+    last_step: int | None = None  # it plays on to this one; with None it is a still
+
+    def steps(self, trace: Trace) -> range:
+        """Those that it plays, as far as the trace has them. There is always one."""
+        first = self.experiment.step
+        first = min(trace.opening_step if first is None else first, trace.last_step)
+        last = min(self.last_step or 0, trace.last_step)
+        return range(first, max(first, last) + 1)
+
+    def stops(self, trace: Trace) -> list[int]:
+        """The steps at which it waits for the next press, the first and the last included."""
+        steps = self.steps(trace)
+        return stops_between(steps[0], steps[-1])
+
+    def is_shown_by(self, experiment: Experiment) -> bool:
+        """Whether that has the slide's data, method and settings, so that the note is true of it.
+
+        How it is looked at makes no difference: the step, the zoom and the view's settings.
+        """
+        own = self.experiment
+        return own.method == experiment.method and own.recipe == experiment.recipe
+
+
+def stops_between(first: int, last: int) -> list[int]:
+    """Every step of a short run. A long one changes most at first, so its stops spread out."""
+    if last - first <= MOST_PRESSES:
+        return list(range(first, last + 1))
+    round_steps = [digit * 10**power for power in range(len(str(last))) for digit in (1, 3)]
+    between = [step for step in round_steps if first + 1 < step < 0.8 * last]
+    # One single step shows what a step does.
+    return [first, first + 1, *between[2 - MOST_PRESSES :], last]
+
+
+@dataclass(frozen=True)
+class Lecture:
+    slides: tuple[Slide, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.slides[0].title if self.slides else ""
+
+    def with_slide(self, index: int, slide: Slide) -> Self:
+        """Inserted, so that it has this index."""
+        return replace(self, slides=(*self.slides[:index], slide, *self.slides[index:]))
+
+    def without_slide(self, index: int) -> Self:
+        return replace(self, slides=(*self.slides[:index], *self.slides[index + 1 :]))
+
+    def replaced(self, index: int, slide: Slide) -> Self:
+        return self.without_slide(index).with_slide(index, slide)
+
+    def moved(self, index: int, to: int) -> Self:
+        return self.without_slide(index).with_slide(to, self.slides[index])
+
+
+NO_LECTURE = Lecture()
