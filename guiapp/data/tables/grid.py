@@ -85,6 +85,9 @@ class Grid:
             numbers = None
             if layout.kinds.get(position, Kind.NUMBER) == Kind.NUMBER:
                 numbers = _numbers([block[position] for block in self._blocks], decimal)
+            if numbers is not None:
+                for block in self._blocks:
+                    block[position] = numbers[:0]  # frees its memory for the next column
             if written or numbers is None or not np.isnan(numbers).all():
                 columns[position] = numbers
         check_columns(len(columns))
