@@ -38,7 +38,9 @@ class Font(NamedTuple):
 
     @property
     def properties(self) -> FontProperties:
-        return FontProperties(family=list(self.families), size=self.pixels, weight=self.weight)
+        # Not the generic family, which is for other programs and takes long to look up.
+        named = [family for family in self.families if family != "sans-serif"]
+        return FontProperties(family=named or "sans-serif", size=self.pixels, weight=self.weight)
 
 
 class WordRenderer(RendererAgg):
@@ -96,13 +98,22 @@ def line_width(text: str, font: Font) -> int:
 
 @lru_cache(maxsize=4096)
 def _advance(piece: str, font: Font) -> int:
-    measure, properties = RendererAgg(1, 1, 72).get_text_width_height_descent, font.properties
     if font.is_math:
         with MATHTEXT_LOCK:
-            return round(float(measure(piece, properties, True)[0]))
+            return round(_ink_width(piece, font))
     # Between bars, as spaces and side bearings leave no ink to measure.
-    fenced, fence = (measure(text, properties, False)[0] for text in (f"|{piece}|", "||"))
-    return round(float(fenced - fence))
+    return round(_ink_width(f"|{piece}|", font) - _ink_width("||", font))
+
+
+@lru_cache(maxsize=16)
+def _ink_width(text: str, font: Font) -> float:
+    measure = RendererAgg(1, 1, 72).get_text_width_height_descent
+    return float(measure(text, font.properties, font.is_math)[0])
+
+
+def load_mathtext() -> None:
+    """Its parser and fonts take several frames to load, so a worker thread does that first."""
+    line_width(r"$\alpha=\ln(x)$", Font(12, "normal", (), is_math=True))
 
 
 @lru_cache(maxsize=4096)

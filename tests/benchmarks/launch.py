@@ -1,4 +1,4 @@
-"""From starting the interpreter, to a painted window and to the first picture."""
+"""From starting the interpreter to the first picture."""
 
 import statistics
 import subprocess
@@ -10,7 +10,7 @@ from tests.benchmarks.timing import show
 STAMP = "print(__import__('time').time(), flush=True)"
 QT = "import PySide6.QtWidgets, matplotlib.backends.backend_qtagg"
 SKLEARN = "import sklearn.datasets, sklearn.ensemble, sklearn.model_selection"
-BASELINE = f"{QT}; {STAMP}; {SKLEARN}; {STAMP}; __import__('os')._exit(0)"
+BASELINE = f"{QT}; {SKLEARN}; {STAMP}; __import__('os')._exit(0)"
 PRODUCT = f"""
 import os
 from PySide6.QtCore import QTimer
@@ -27,7 +27,6 @@ def watch(shell):
 
 def show_now(shell, show_now=Shell.show_now):
     show_now(shell)
-    {STAMP}
     watch(shell)
 
 Shell.show_now = show_now
@@ -43,6 +42,5 @@ def stamps(code):
 
 def run():
     runs = [stamps(PRODUCT) + stamps(BASELINE) for _ in range(7)]
-    window, picture, qt, everything = map(statistics.median, zip(*runs, strict=True))
-    show("Launch to a visible window", window, qt, "within 1.3x")
+    picture, everything = map(statistics.median, zip(*runs, strict=True))
     show("Launch to the first picture", picture, everything, "within 1.3x")

@@ -3,7 +3,9 @@
 from functools import partial
 
 import numpy as np
+from joblib import Parallel, delayed
 from lightgbm import LGBMClassifier
+from sklearn.base import clone
 from sklearn.datasets import load_digits, make_hastie_10_2
 from sklearn.ensemble import (
     AdaBoostClassifier,
@@ -14,6 +16,7 @@ from sklearn.ensemble import (
 )
 from sklearn.metrics import DistanceMetric
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.neighbors import NearestCentroid
 from sklearn.tree import DecisionTreeClassifier
 
 from guiapp import (
@@ -109,6 +112,25 @@ def grid_searches():
         GridSearchCV(model, grid, cv=folds, n_jobs=2, refit=False).fit(X, y)
 
 
+def staged_comparison():
+    """What `compare` gives, as a skilled user would get it: one fit for all sizes, on two cores."""
+    X, y = hastie(1000)
+
+    def fold(train, test):
+        fitting, rows, truth = (X[train], y[train]), X[test], y[test]
+        list(AdaBoostClassifier(n_estimators=250).fit(*fitting).staged_score(rows, truth))
+        for model in BaggingClassifier(STUMP, 250), RandomForestClassifier(250, max_depth=6):
+            members = model.fit(*fitting).estimators_
+            votes = np.cumsum([member.predict_proba(rows) for member in members], axis=0)
+            np.mean(model.classes_[votes.argmax(axis=2)] == truth, axis=1)
+        pruned = DecisionTreeClassifier(ccp_alpha=0.012)
+        for model in clone(STUMP), DecisionTreeClassifier(), pruned, NearestCentroid():
+            model.fit(*fitting).score(rows, truth)
+
+    folds = StratifiedKFold(5, shuffle=True, random_state=42).split(X, y)
+    Parallel(2)(delayed(fold)(*rows) for rows in folds)
+
+
 def plain_pruning(X, y):
     distance = DistanceMetric.get_metric("euclidean").pairwise
     for label in np.unique(y):
@@ -135,7 +157,9 @@ def run():
     fits("A depth-6 forest, 1,000 x 10", hastie(1000), *forests(100, 6), "1x", 9)
     deeper_trees()
     other_shapes()
-    show("`compare hastie`", median(lambda: traced("compare"), 3), once(grid_searches), "20x")
+    race("`compare hastie`", lambda: traced("compare"), staged_comparison, "2x", 3)
+    ours = median(lambda: traced("compare"), 3)
+    show("The same, beside `GridSearchCV`", ours, once(grid_searches), "20x")
     data = load("heavy-tails", samples=1_000_000)
     race(
         "Pruning 1,000,000 x 2",

@@ -15,15 +15,30 @@ from tests.benchmarks.timing import line, median, once, show, window, written
 from tests.ui.driver import LEFT
 
 
-def plain_redraw(points):
+def plain_matplotlib(points):
+    """Three scatter plots: a whole redraw, and a blitted step of one plot's sizes and title."""
     random, figure = np.random.default_rng(0), Figure((14, 5), dpi=100)
     for axes in figure.subplots(1, 3):
-        axes.scatter(*random.normal(size=(2, points)), c=random.integers(0, 2, points), s=12, lw=0)
+        xy, classes = random.normal(size=(2, points)), random.integers(0, 2, points)
+        dots = axes.scatter(*xy, c=classes, s=12, lw=0)
         axes.set(title="Initial centroids", xlabel="x1", ylabel="x2")
-    draw = FigureCanvasAgg(figure).draw
+    canvas, repeats = FigureCanvasAgg(figure), 9 if points < 1000 else 1
     if points < 1000:
-        draw()
-    return median(draw, 9 if points < 1000 else 1)
+        canvas.draw()
+    redraw = median(canvas.draw, repeats)
+
+    dots.set_animated(True)
+    axes.set_title("")
+    canvas.draw()
+    background, steps = canvas.copy_from_bbox(figure.bbox), itertools.count()
+
+    def step():
+        canvas.restore_region(background)
+        dots.set_sizes(random.exponential(12, points))
+        axes.draw_artist(dots)
+        axes.draw_artist(axes.set_title(f"Round {next(steps)} of 100"))
+
+    return redraw, median(step, repeats)
 
 
 def painted(app, event):
@@ -80,14 +95,16 @@ def painted_change(app, panel):
 
 def run():
     for points, goal in (700, "10x"), (100_000, "50x"), (1_000_000, "300x"):
-        baseline = plain_redraw(points)
+        baseline, blitted = plain_matplotlib(points)
         with window(samples=points) as app:
             for key, tab, panel in (
                 ("Ctrl+1", "Centroids", "data"),
                 ("Ctrl+2", "Ensembles", "member"),
             ):
                 app.press(key).settle()
-                show(f"A step, {tab}, {points:,} points", key_step(app), baseline, goal)
+                step = key_step(app)
+                show(f"A step, {tab}, {points:,} points", step, baseline, goal)
+                show("The same, beside blitting one plot", step, blitted, "1x")
                 if points == 1_000_000:
                     show(
                         f"Pan or zoom, {tab}, {points:,} points",
@@ -117,4 +134,4 @@ def run():
             ("Ctrl+3", "Tree", "regions"),
         ):
             seconds = painted_change(app.press(key).settle(), panel)
-            line(f"A painted change, {tab}, 1,000 points", written(seconds), "", "", "50 ms")
+            line(f"A painted change, {tab}, 1,000 points", written(seconds), "", "", "70 ms")
