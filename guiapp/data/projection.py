@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.decomposition import PCA
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.data.split import Split
@@ -123,6 +122,8 @@ def _strip(split: Split) -> Plane:
 
 
 def _components(split: Split) -> Plane:
+    from sklearn.decomposition import PCA  # not at launch, which it would slow
+
     rows = split.to_model_units(split.X[split.train])
     # Measured from one row, as the covariance solver loses digits far from 0.
     origin = rows[0]

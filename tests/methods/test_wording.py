@@ -88,3 +88,9 @@ def test_numbers_read_well():
         "3e−09",
     ]
     assert measurement(2.449999988, 1.7) == "2.45"
+
+
+def test_a_split_on_a_category_names_its_value():
+    trace = traced("boost", table_source(sex=list("fmm" * 8), y=list("abb" * 8)))
+    feature = trace.split.dataset.features[trace.tree(1).feature[0]]
+    assert caption(trace, 1).startswith(f"Round 1 splits at sex ≠ {feature[-1]}.")
