@@ -11,7 +11,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from guiapp import load
 from guiapp.export.files import export
-from guiapp.export.vectors import figure_of
 from tests.benchmarks.timing import race
 from tests.helpers import job
 
@@ -28,11 +27,9 @@ def write_table(path, title="", names=False):
 
 def animate_plainly(film, path):
     sheet = film.sheet(film.steps)
-    figure = figure_of(sheet, 0)
-    FigureCanvasAgg(figure)
-    (page,) = figure.artists
-    animation = FuncAnimation(figure, lambda step: setattr(page, "step", step), film.steps)
-    animation.save(path, PillowWriter(), dpi=72)
+    FigureCanvasAgg(sheet.figure)
+    animation = FuncAnimation(sheet.figure, sheet.still, film.steps)
+    animation.save(path, PillowWriter())
 
 
 def run():
