@@ -17,6 +17,7 @@ from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.errors import InputError, check_display
 from guiapp.experiment import running
 from guiapp.experiment.opening import Data, open_data
+from guiapp.experiment.pinning import pin_label, run_pin
 from guiapp.experiment.predicting import Predicted, predict_table, read_new_table
 from guiapp.experiment.state import Experiment
 from guiapp.experiment.writing import is_same_file
@@ -47,6 +48,7 @@ class Result:
     step: int
     input_file: Path | None = None
     predicted: Predicted | None = None  # the table that was given as `predict`
+    pinned_trace: Trace | None = None
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -55,7 +57,17 @@ class Result:
 
     def __repr__(self) -> str:
         summary = self.experiment.record.wording(self.trace).summary(self.step, self.notes)
+        if (pinned := self.experiment.pinned) and (trace := self.pinned_trace):
+            caption = pinned.record.wording(trace).caption(self._pinned_step(trace))
+            summary += f"\nPinned ({pin_label(self.experiment)}): {caption}"
         return f"{summary}\n{self.predicted.summary}" if self.predicted else summary
+
+    def _pinned_step(self, trace: Trace) -> int:
+        pin = self.experiment.pin
+        if pin and pin.step is not None:
+            return min(pin.step, trace.last_step)
+        is_answer = self.step == self.trace.result_step
+        return trace.result_step if is_answer else min(self.step, trace.last_step)
 
     def _repr_png_(self) -> bytes:
         from guiapp.export.notebook import whole_figure
@@ -84,6 +96,9 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints, as plain dicts and lists. It covers the whole run."""
         document = self.trace.to_json() | {"notes": self.notes}
+        if self.pinned_trace:
+            label = pin_label(self.experiment)
+            document["pinned"] = {"label": label} | self.pinned_trace.to_json()
         if self.predicted:
             labels = self.predicted.results["prediction"].tolist()
             document["predicted"] = {"labels": labels, "notes": self.predicted.notes}
@@ -151,7 +166,12 @@ class Result:
 
         step = self.step if step is None else _checked_step(step, self.trace)
         return Job(
-            self.experiment, self.trace, step, options or ExportOptions(), predicted=self.predicted
+            self.experiment,
+            self.trace,
+            step,
+            options or ExportOptions(),
+            predicted=self.predicted,
+            pinned_trace=self.pinned_trace,
         )
 
     def write(
@@ -213,6 +233,7 @@ def compute(
     experiment = _as_asked(opened, command, values)
     with progress("Fitting") as show:
         trace = running.run(experiment, lambda done: show(done.fraction))
+        pinned_trace = run_pin(experiment, lambda done: show(done.fraction))
 
     if step is not None:
         step = _checked_step(step, trace)
@@ -223,7 +244,7 @@ def compute(
     is_file = not isinstance(data, pd.DataFrame) and data not in EXAMPLES
     input_file = Path(str(data)).resolve() if is_file else None
     predicted = predict_table(trace, step, new_table) if new_table else None
-    return Result(experiment, trace, step, input_file, predicted)
+    return Result(experiment, trace, step, input_file, predicted, pinned_trace)
 
 
 def _as_asked(opened: Experiment, command: str, values: dict[str, Any]) -> Experiment:

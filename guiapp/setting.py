@@ -44,6 +44,12 @@ class Spec:
             options.insert(0, f"{kind} from {low:,.10g} to {high:,.10g}")
         return " or ".join(options) or ("on or off" if self.is_switch else "text")
 
+    def said(self, value: object) -> str:
+        """The setting at this value, such as "sigma 3"."""
+        if self.is_switch:
+            value = "on" if value else "off"
+        return f"{self.label.lower()} {f'{value:g}' if isinstance(value, float) else value}"
+
     def accepts(self, value: object) -> bool:
         if value is None:
             return self.default is None

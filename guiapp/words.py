@@ -76,3 +76,12 @@ def growth(alpha: float) -> str:
     if alpha < 20:
         return number(math.exp(alpha), 3 if alpha > 0.05 else 5)
     return f"10^{alpha / math.log(10):.1f}"
+
+
+def reading(value: float) -> str:
+    """A curve's value, to follow its label in a legend."""
+    if isinstance(value, int):
+        return f" {value:,}"
+    if math.isnan(value):
+        return ""
+    return f" {value:.3f}" if value == 0 or 0.01 <= value < 100 else f" {number(value)}"

@@ -12,9 +12,10 @@ from guiapp.data.projection import Limits
 from guiapp.errors import InputError
 from guiapp.experiment.lecture import NO_LECTURE, Lecture, Slide
 from guiapp.experiment.saved_data import DataReader, DataWriter
-from guiapp.experiment.state import Experiment, without_defaults
+from guiapp.experiment.state import Experiment, Pin, without_defaults
 from guiapp.experiment.writing import replacing
 from guiapp.methods import METHODS
+from guiapp.methods.settings import MethodSettings
 from guiapp.progress import Report
 
 SUFFIX = ".guiapp"
@@ -65,6 +66,7 @@ def _describe(experiment: Experiment, data: DataWriter) -> dict[str, Any]:
         "preparation": asdict(experiment.preparation),
         "view": dict(experiment.view_values),
         "methods": {name: asdict(each) for name, each in experiment.methods.items()},
+        "pin": experiment.pin and asdict(experiment.pin),
         "source": experiment.picked and data.describe(experiment.picked),
     }
 
@@ -134,10 +136,24 @@ def _experiment(document: dict[str, Any], data: DataReader) -> Experiment:
         data.source(source) if source else None,
         Preparation(**document.get("preparation", {})),
         without_defaults(document.get("view", {})),
-        {
-            name: method.settings(**document.get("methods", {}).get(name, {}))
-            for name, method in METHODS.items()
-        },
+        _methods(document),
         None if step is None else max(0, int(step)),
         zoom or None,
+        pin=_pin(document["pin"]) if document.get("pin") else None,
+    )
+
+
+def _methods(described: dict[str, Any]) -> dict[str, MethodSettings]:
+    chosen = described.get("methods", {})
+    return {name: method.settings(**chosen.get(name, {})) for name, method in METHODS.items()}
+
+
+def _pin(described: dict[str, Any]) -> Pin:
+    step = described.get("step")
+    return Pin(
+        METHODS[described["method"]].command,
+        Preparation(**described.get("preparation", {})),
+        _methods(described),
+        None if step is None else max(0, int(step)),
+        bool(described.get("beside")),
     )

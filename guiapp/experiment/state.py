@@ -17,6 +17,17 @@ from guiapp.traces.trace import Recipe
 
 
 @dataclass(frozen=True)
+class Pin:
+    """A run to compare with. It has no data of its own, so it never shows other data's curves."""
+
+    method: str
+    preparation: Preparation
+    methods: Mapping[str, MethodSettings]
+    step: int | None = None  # None keeps pace with the run on screen
+    beside: bool = False  # whether its map is shown
+
+
+@dataclass(frozen=True)
 class Experiment:
     method: str = next(iter(METHODS))
     picked: Source | None = None  # until the user picks data, each method has its own example
@@ -27,6 +38,7 @@ class Experiment:
     )
     step: int | None = None
     zoom: Limits | None = None
+    pin: Pin | None = None
 
     @property
     def record(self) -> Method:
@@ -55,6 +67,26 @@ class Experiment:
         if name := self.record.model_setting:
             model_settings = self.methods[getattr(settings, name)].resolve(source, preparation)
         return Recipe(source, preparation, settings, model_settings)
+
+    @property
+    def pinned(self) -> Self | None:
+        """The pin's experiment, on this data. A pin waits while another tab is in front."""
+        pin = self.pin
+        if not pin or METHODS[pin.method].tab != self.record.tab:
+            return None
+        return replace(
+            self,
+            method=pin.method,
+            picked=self.source,
+            preparation=pin.preparation,
+            methods=pin.methods,
+            pin=None,
+        )
+
+    def with_pin(self, step: int) -> Self:
+        """Where settings choose the step, the step is part of what is pinned."""
+        own_step = step if self.record.resets_step else None
+        return replace(self, pin=Pin(self.method, self.preparation, self.methods, own_step))
 
     @property
     def rows_identity(self) -> object:
@@ -98,6 +130,7 @@ class Experiment:
         methods = {name: each.for_other_data() for name, each in self.methods.items()}
         return replace(self, methods=methods).changed(
             picked=source,
+            pin=None,
             score="auto",
             standardize=self.preparation.standardize or None,
             **dict.fromkeys(FOR_TABLES),

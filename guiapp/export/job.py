@@ -4,17 +4,20 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
 from guiapp.data.projection import Plane
 from guiapp.data.split import Split
 from guiapp.errors import InputError
+from guiapp.experiment.pinning import pin_label, run_pin
 from guiapp.experiment.predicting import Predicted
 from guiapp.experiment.state import Experiment
 from guiapp.export.options import ExportOptions
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.fonts import find_fonts
+from guiapp.figures.ghosts import Ghost, with_ghost
 from guiapp.figures.scene import Scene
 from guiapp.figures.sheet import LEAST_SCALE, Page, Sheet
 from guiapp.figures.theme import DARK, LIGHT, Theme
@@ -30,10 +33,31 @@ def prepare_drawing(experiment: Experiment, split: Split) -> Plane:
     return experiment.plane(split)
 
 
-def make_scene(experiment: Experiment, trace: Trace, plane: Plane, theme: Theme) -> Scene:
+class PinnedRun(NamedTuple):
+    trace: Trace
+    plane: Plane | None  # None where it has the rows of the run on screen
+
+
+def prepare_pin(experiment: Experiment, trace: Trace | None) -> PinnedRun | None:
+    """As `prepare_drawing`, given the pin's trace."""
+    pinned = experiment.pinned
+    if not (pinned and trace):
+        return None
+    if pinned.recipe.preparation == experiment.recipe.preparation:
+        return PinnedRun(trace, None)
+    return PinnedRun(trace, prepare_drawing(pinned, trace.split))
+
+
+def make_scene(
+    experiment: Experiment, trace: Trace, plane: Plane, theme: Theme, run: PinnedRun | None = None
+) -> Scene:
     cloud = Cloud(plane, theme, experiment.map_view.show_test)
     scene: Scene = experiment.record.part("figure").scene(trace, cloud, experiment.view)
-    return scene
+    pin, pinned = experiment.pin, experiment.pinned
+    if not (pin and pinned and run):
+        return scene
+    before = make_scene(pinned, run.trace, run.plane or plane, theme)
+    return with_ghost(scene, Ghost(before, pin_label(experiment), pin.beside, pin.step))
 
 
 @dataclass(frozen=True)
@@ -44,6 +68,7 @@ class Job:
     options: ExportOptions = field(default_factory=ExportOptions)
     report: Report = lambda _: None
     predicted: Predicted | None = None  # a new table, for the format that writes it
+    pinned_trace: Trace | None = None  # it is fitted here if it is not given
 
     @property
     def page(self) -> Page:
@@ -69,9 +94,14 @@ class Job:
     def plane(self) -> Plane:
         return prepare_drawing(self.experiment, self.trace.split)
 
+    @cached_property
+    def pinned(self) -> PinnedRun | None:
+        trace = self.pinned_trace or run_pin(self.experiment, lambda _: self.report(0))
+        return prepare_pin(self.experiment, trace)
+
     def scene(self) -> Scene:
         """A new one each time, since its panels belong to the sheet that shows them."""
-        scene = make_scene(self.experiment, self.trace, self.plane, self.theme)
+        scene = make_scene(self.experiment, self.trace, self.plane, self.theme, self.pinned)
         return scene.alone(self.options.panel) if self.options.panel else scene
 
     def sheet(self, steps: Iterable[int], figure: Figure | None = None) -> Sheet:

@@ -27,6 +27,13 @@ class Moment(NamedTuple):
         return share * share * (3 - 2 * share)
 
 
+class Series(NamedTuple):
+    label: str
+    x: np.ndarray
+    y: np.ndarray
+    stroke: Stroke
+
+
 class Panel:
     """`plot` adds artists to the Axes, and runs again when its size or limits change.
 
@@ -55,6 +62,15 @@ class Panel:
     def scales(self) -> tuple[Scale, Scale] | None:
         """None hides both axes, and makes the data's units points from the bottom left."""
         return None
+
+    def series(self) -> list[Series]:
+        """The curves that stay as ghosts when the run is pinned."""
+        return []
+
+    @property
+    def measure(self) -> Hashable:
+        """Equal for two charts whose curves can be compared."""
+        return self.name, self.title(0), *(scale.label for scale in self.scales() or ())
 
     def plot(self, ax: Axes) -> None:
         pass

@@ -45,6 +45,10 @@ class Method:
     # is named like its own command is then a flag of every model's command, and leads here.
     model_setting: str | None = None
 
+    @property
+    def can_pin(self) -> bool:
+        return self.is_model
+
     def part(self, name: str) -> Any:
         """One of its folder's modules."""
         return import_module(f"{self.package}.{name}")

@@ -15,6 +15,7 @@ from guiapp.ui.file_dialogs import recent_files
 from guiapp.ui.help import HelpDialog
 from guiapp.ui.inspector import Inspector
 from guiapp.ui.painting import Painter
+from guiapp.ui.pin_bar import PinBar
 from guiapp.ui.player import Player
 from guiapp.ui.session import Session
 from guiapp.ui.shell import Shell
@@ -34,6 +35,7 @@ class Commands:
     exporter: Exporter
     appearance: Appearance
     inspector: Inspector
+    pin_bar: PinBar
 
     def add_menus(self) -> None:
         for title, entries in self._menus().items():
@@ -105,6 +107,8 @@ class Commands:
             Command(
                 "&Inspector", session.toggle_inspecting, "Ctrl+I", lambda: session.state.inspecting
             ),
+            Command("Pi&n or unpin this run", self.pin_bar.toggle_pin, "Ctrl+K"),
+            Command("Show or hide the pinned &map", self.pin_bar.toggle_map, "Ctrl+Shift+K"),
             Command("&Fit the maps", partial(session.zoom_to, None), "Ctrl+F"),
             Command(
                 "&Present",

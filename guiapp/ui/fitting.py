@@ -1,14 +1,18 @@
 """Keeping the visible tab's trace and plane up to date with the experiment, in the background."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from guiapp.data.projection import Plane
+from guiapp.data.split import Split
+from guiapp.experiment.pinning import run_pin
 from guiapp.experiment.running import run
 from guiapp.experiment.state import Experiment
-from guiapp.export.job import prepare_drawing
-from guiapp.traces.trace import Progress, Trace
+from guiapp.export.job import PinnedRun, prepare_drawing, prepare_pin
+from guiapp.traces.trace import OnProgress, Progress, Trace
 from guiapp.ui.jobs import Lane
 
 
@@ -26,6 +30,29 @@ class Picture(Fit):
     """A fit, with the plane that its rows are drawn in."""
 
     plane: Plane
+    pinned: PinnedRun | None = None
+
+
+class _Backdrop(NamedTuple):
+    """What a picture needs besides its trace."""
+
+    plane: Plane
+    pinned: PinnedRun | None
+
+
+def _pinned_recipe(experiment: Experiment) -> object:
+    return experiment.pinned.recipe if experiment.pinned else None
+
+
+def _backdrop_key(experiment: Experiment, split: Split) -> tuple[object, ...]:
+    return split, experiment.axes, _pinned_recipe(experiment)
+
+
+def _prepare(
+    experiment: Experiment, split: Split, pinned_trace: Trace | None, report: OnProgress
+) -> _Backdrop:
+    pinned = prepare_pin(experiment, pinned_trace or run_pin(experiment, report))
+    return _Backdrop(prepare_drawing(experiment, split), pinned)
 
 
 class Fitter(QObject):
@@ -102,28 +129,35 @@ class Fitter(QObject):
         self._fits[self._tab] = Fit(self._being_fitted, trace, complete)
         self._make_picture()
 
-    def _make_picture(self, plane: Plane | None = None) -> None:
+    def _make_picture(self, backdrop: _Backdrop | None = None) -> None:
         """Of the tab's trace, once there is a plane for its rows and the chosen axes."""
         experiment, fit, old = self._experiment, self._current_fit, self.picture_of(self._tab)
         if not fit:
             return
         split = fit.trace.split
-        wanted = split, experiment.axes
-        if plane and self._being_projected != wanted:
-            plane = None
-        if not plane and old and (old.plane.split, old.experiment.axes) == wanted:
-            plane = old.plane
-        if not plane:
+        wanted = _backdrop_key(experiment, split)
+        if self._being_projected != wanted:
+            backdrop = None
+        if not backdrop and old and _backdrop_key(old.experiment, old.plane.split) == wanted:
+            backdrop = _Backdrop(old.plane, old.pinned)
+        if not backdrop:
             if not (self._projecting.busy and self._being_projected == wanted):
                 self._being_projected = wanted
-                self._projecting.start(lambda _: prepare_drawing(experiment, split))
+                self._projecting.start(partial(_prepare, experiment, split, self._known_pin(fit)))
             return
         self._projecting.cancel()
         self._being_projected = ()
-        self._pictures[self._tab] = Picture(experiment, fit.trace, fit.complete, plane)
+        self._pictures[self._tab] = Picture(experiment, fit.trace, fit.complete, *backdrop)
         self.pictured.emit()
         if not self.busy:
             self.settled.emit()
+
+    def _known_pin(self, fit: Fit) -> Trace | None:
+        """The pin's trace, if it has been fitted already."""
+        recipe, old = _pinned_recipe(self._experiment), self.picture_of(self._tab)
+        if old and old.pinned and _pinned_recipe(old.experiment) == recipe:
+            return old.pinned.trace
+        return fit.trace if fit.complete and fit.experiment.recipe == recipe else None
 
     def _on_failure(self, error: Exception) -> None:
         self.failed.emit(error)

@@ -110,7 +110,7 @@ class Stage(QObject):
         plane = picture.plane
         if (sketch := self._sketch_in_hand) and picture.experiment.source.painted:
             plane = replace(plane, extent=sketch.extent, aspect=sketch.aspect)
-        return make_scene(picture.experiment, picture.trace, plane, self.theme)
+        return make_scene(picture.experiment, picture.trace, plane, self.theme, picture.pinned)
 
     def _on_painting(self) -> None:
         """A new point alone draws nothing: the picture of its fit is on the way."""
@@ -133,4 +133,5 @@ class Stage(QObject):
         if not picture:
             return None
         experiment = replace(picture.experiment, zoom=self._limits)
-        return Job(experiment, picture.trace, self._session.step)
+        pinned_trace = picture.pinned.trace if picture.pinned else None
+        return Job(experiment, picture.trace, self._session.step, pinned_trace=pinned_trace)

@@ -23,6 +23,7 @@ from guiapp.ui.jobs import Lane
 from guiapp.ui.messages import Messages
 from guiapp.ui.paint_bar import PaintBar
 from guiapp.ui.painting import Painter
+from guiapp.ui.pin_bar import PinBar
 from guiapp.ui.presenting import Presenter
 from guiapp.ui.session import Session
 from guiapp.ui.shell import Shell
@@ -46,6 +47,7 @@ class Workbench(QWidget):
 
         self.sidebar = Sidebar(session)
         self.paint_bar = PaintBar(session, self.painter, self.appearance)
+        self.pin_bar = PinBar(session)
         self.inspector = Inspector(session, self.stage)
         self.transport = Transport(self.stage.player)
         tip = f"Ctrl+1 to Ctrl+{len(session.state.tabs)}."
@@ -72,6 +74,7 @@ class Workbench(QWidget):
             self.exporter,
             self.appearance,
             self.inspector,
+            self.pin_bar,
         ).add_menus()
         shell.may_close = self._may_close
         shell.setCentralWidget(self)
@@ -86,6 +89,7 @@ class Workbench(QWidget):
         documents = self.documents
         for widget in self.fitting, documents.opening, documents.saving, self.exporter.activity:
             top.addWidget(widget)
+        top.addWidget(self.pin_bar)
         top.addWidget(self.inspect)
 
         # Over the caption, so that a passing message neither moves the figure nor hides it.

@@ -10,8 +10,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QMessageBox, QWidget
 
+from guiapp.experiment.pinning import run_pin
 from guiapp.experiment.running import run
-from guiapp.export.job import make_scene
+from guiapp.export.job import make_scene, prepare_pin
 from guiapp.figures.blitter import Blitter
 from guiapp.figures.panel import Moment
 from guiapp.figures.sheet import Sheet
@@ -24,6 +25,7 @@ KEYS = [
     *["Space", "Right", "Right", "Left", "Home", "End", "Esc", "Tab", "F11", "Ctrl+I", "Ctrl+F"],
     *["Ctrl+1", "Ctrl+1", "Ctrl+2", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+=", "Ctrl+-", "Ctrl+0"],
     *["Ctrl+B", "Ctrl+N", "Ctrl+Z", "Ctrl+Y", "Ctrl+S", "Ctrl+Shift+C"],
+    *["Ctrl+K", "Ctrl+Shift+K"],
 ]
 TYPED = {
     "Samples": [10, 60, 400, 5000, "x"],
@@ -45,6 +47,7 @@ BUTTONS = [
     *["Train on these two only", "Bag this tree", "Bag pruned trees too", "Step", "Sigma slider"],
     *["Brush", "Move", "Erase", "Relabel", "New class", "Label noise", "Outliers", "Clear", "Done"],
     *["Cancel", "Close"],
+    *["Pin", "Pinned map"],
 ]
 LISTS = [
     "Data",
@@ -151,7 +154,8 @@ def check_at_rest(app):
         np.testing.assert_array_equal(trace.split.dataset.X, sketch.points)
         plane = replace(plane, extent=sketch.extent, aspect=sketch.aspect)
     theme = app.bench.appearance.theme.placing(experiment.source.colour_places(trace.split.dataset))
-    scene = make_scene(experiment, trace, plane, theme)
+    pinned = prepare_pin(experiment, run_pin(experiment))
+    scene = make_scene(experiment, trace, plane, theme, pinned)
     assert app.caption == scene.caption(app.player.step)
     if experiment.method != "compare":  # its table has the fit times
         fresh = Sheet()

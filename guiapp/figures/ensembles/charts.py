@@ -1,6 +1,6 @@
 """An ensemble's curves, round by round."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +8,11 @@ from matplotlib.axes import Axes
 
 from guiapp.figures.charts import StepChart, plot_baseline, score_scale
 from guiapp.figures.legend import Key
+from guiapp.figures.panel import Series
 from guiapp.figures.scales import Scale, span, steps_scale
 from guiapp.figures.theme import DASHED, Stroke, Theme
 from guiapp.traces.rounds import EnsembleTrace
-from guiapp.words import number
+from guiapp.words import reading
 
 
 class Curve(NamedTuple):
@@ -59,7 +60,7 @@ class RoundCurves(ByRound):
 
     def keys(self, step: int) -> list[Key]:
         values = self.trace.rounds[step - 1].values if step else {}
-        keys = [Key(c.label, c.stroke, _written(values.get(c.key, np.nan))) for c in self._curves]
+        keys = [Key(c.label, c.stroke, reading(values.get(c.key, np.nan))) for c in self._curves]
         keys += [Key(label, self._dashed) for label in self._levels]
         return [*keys, Key(self._remark)] if self._remark else keys
 
@@ -70,6 +71,15 @@ class RoundCurves(ByRound):
 
     def scales(self) -> tuple[Scale, Scale]:
         return self.across, span(self._values, least=0.05)
+
+    def series(self) -> list[Series]:
+        curves = self.trace.curves
+        return [Series(c.label, self.rounds, curves[c.key], c.stroke) for c in self._curves]
+
+    @property
+    def measure(self) -> Hashable:
+        """One ensemble's rounds are another's members."""
+        return self.name, self._title
 
     def values_at(self, step: int) -> list[float]:
         return [self.trace.curves[curve.key][step - 1] for curve in self._curves]
@@ -89,11 +99,3 @@ class ScoreCurves(RoundCurves):
     def plot(self, ax: Axes) -> None:
         plot_baseline(self, self.trace.baseline)
         super().plot(ax)
-
-
-def _written(value: float) -> str:
-    if isinstance(value, int):
-        return f" {value:,}"
-    if np.isnan(value):
-        return ""
-    return f" {value:.3f}" if value == 0 or 0.01 <= value < 100 else f" {number(value)}"

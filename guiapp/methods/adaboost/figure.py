@@ -9,6 +9,7 @@ from guiapp.figures.ensembles.charts import ByRound, Curve, RoundCurves
 from guiapp.figures.ensembles.maps import MemberMap
 from guiapp.figures.ensembles.scene import ensemble_scene
 from guiapp.figures.legend import Key
+from guiapp.figures.panel import Series
 from guiapp.figures.scales import Scale, log_span
 from guiapp.figures.scene import THIRDS, Scene
 from guiapp.figures.text import Formula
@@ -67,6 +68,9 @@ class WeightSpread(ByRound):
     def scales(self) -> tuple[Scale, Scale]:
         lowest = min(max(self._spread.min(), 1e-4), 0.6)
         return self.across, log_span(lowest, max(self._heaviest.max(), 1.6), "× equal")
+
+    def series(self) -> list[Series]:
+        return [Series("heaviest", self.rounds, self._heaviest, self._line)]
 
     def values_at(self, step: int) -> list[float]:
         return [self._heaviest[step - 1]]

@@ -11,7 +11,7 @@ from guiapp.figures.artists import Group, Points
 from guiapp.figures.charts import StepChart, plot_baseline, score_scale
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
-from guiapp.figures.panel import Moment, Panel, band_outline
+from guiapp.figures.panel import Moment, Panel, Series, band_outline
 from guiapp.figures.scales import Scale, log_span, span, steps_scale
 from guiapp.figures.theme import DASHED, Mark, Stroke, Theme, faded, rgba
 from guiapp.methods.centroid.trace import BINS, BINS_TO_LIMIT, PruneTrace
@@ -131,6 +131,10 @@ class PassScore(StepChart):
     def scales(self) -> tuple[Scale, Scale]:
         up = score_scale(self.trace.scores, self.trace.baseline)
         return steps_scale(0, self.last, "pass"), up
+
+    def series(self) -> list[Series]:
+        passes, scores = np.arange(self.last + 1), np.asarray(self.trace.scores)
+        return [Series("pruned", passes, scores, self._pruned)]
 
     def values_at(self, step: int) -> list[float]:
         return [self.trace.scores[step]]

@@ -13,7 +13,7 @@ from guiapp.figures.confusion import Confusion
 from guiapp.figures.diagram import DIAGRAM_KEYS, Diagram
 from guiapp.figures.legend import Key
 from guiapp.figures.maps import Map
-from guiapp.figures.panel import Moment, Panel
+from guiapp.figures.panel import Moment, Panel, Series
 from guiapp.figures.regions import Regions, on_axes
 from guiapp.figures.scales import Scale, log_span
 from guiapp.figures.scene import Scene, Slot
@@ -70,7 +70,8 @@ class TreeMap(Map):
         self.trace = trace
 
     def title(self, step: int) -> str:
-        return "Its regions" if self.plane.is_exact else "Its predictions"
+        size = leaves(int(self.trace.curves["leaves"][step]))
+        return f"Regions of {size}" if self.plane.is_exact else f"Predictions of {size}"
 
     def keys(self, step: int) -> list[Key]:
         return [] if self.plane.is_exact else [Key("misclassified", self.cloud.cross)]
@@ -132,6 +133,9 @@ class AlphaPlot(Panel):
     def scales(self) -> tuple[Scale, Scale]:
         across = log_span(self._x[0], self._x[-1], "alpha (the leftmost point is 0)")
         return across, score_scale([self._low, self._high], self.trace.baseline)
+
+    def series(self) -> list[Series]:
+        return [Series("mean", self._x, self._mean, Stroke(self.theme.ink, 1.8))]
 
     def plot(self, ax: Axes) -> None:
         x, theme = self._x, self.theme

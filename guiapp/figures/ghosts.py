@@ -1,0 +1,173 @@
+"""A pinned run in another run's scene: its curves as ghosts, and its map beside the new one."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from guiapp.data.projection import Limits
+from guiapp.figures.charts import StepChart
+from guiapp.figures.legend import Key
+from guiapp.figures.maps import Map
+from guiapp.figures.panel import Moment, Panel, Series
+from guiapp.figures.scales import Scale
+from guiapp.figures.scene import Scene, Slot
+from guiapp.figures.theme import Mark, Stroke, Theme, faded
+from guiapp.words import reading
+
+_LEAST_MAP = 0.29  # the share of the width that each of two maps gets
+
+
+class Ghost(NamedTuple):
+    scene: Scene
+    label: str  # what it has that the run on screen does not, such as "sigma 3"
+    beside: bool  # whether its map is shown
+    step: int | None  # None keeps pace with the run on screen
+
+    def step_for(self, step: int) -> int:
+        return min(step if self.step is None else self.step, self.scene.last_step)
+
+
+def with_ghost(scene: Scene, ghost: Ghost) -> Scene:
+    """A chart gets a ghost only from one that measures the same thing."""
+    charts = {slot.panel.measure: slot.panel for slot in ghost.scene.slots if slot.panel.series()}
+    slots = [
+        slot._replace(panel=ChartWithGhost(slot.panel, charts[slot.panel.measure], ghost))
+        if slot.panel.series() and slot.panel.measure in charts
+        else slot
+        for slot in scene.slots
+    ]
+    key = Key(f"pinned: {ghost.label}", _ghostly(scene.theme, Stroke(scene.theme.ink)))
+    if not any(isinstance(slot.panel, ChartWithGhost) for slot in slots):
+        key = Key(f"{key.label} (no curve here to compare)")
+    if ghost.beside:
+        slots = _with_map(slots, ghost)
+    return replace(scene, slots=slots, legend=lambda step: [*scene.legend(step), key])
+
+
+def _ghostly(theme: Theme, stroke: Stroke) -> Stroke:
+    return Stroke(faded(theme.accent, 0.42), stroke.width + 0.8, stroke.dashes)
+
+
+class ChartWithGhost(Panel):
+    """Its axes always hold the ghost's, so they move only for a curve that would leave them."""
+
+    def __init__(self, chart: Panel, pinned: Panel, ghost: Ghost) -> None:
+        super().__init__(chart.theme)
+        self.chart, self._pinned, self._ghost = chart, pinned, ghost
+        self.name, self.right_margin, self.scrubs = chart.name, chart.right_margin, chart.scrubs
+        shared = {each.label for each in chart.series()}
+        # Ghosts have one colour, so of curves with the same dashes only the boldest can have one.
+        boldest: dict[str, Series] = {}
+        for each in sorted(pinned.series(), key=lambda each: -each.stroke.width):
+            if each.label in shared:
+                boldest.setdefault(each.stroke.dashes, each)
+        self.ghosts = list(boldest.values())
+
+    def title(self, step: int) -> str:
+        return self.chart.title(step)
+
+    def keys(self, step: int) -> list[Key]:
+        keys = self.chart.keys(step)
+        if not (self.ghosts and isinstance(self._pinned, StepChart)):
+            return keys
+        main = self.ghosts[0]
+        reached = main.y[main.x <= self._ghost.step_for(step)]
+        note = f": {main.label}" if len(self.chart.series()) > 1 else ":"
+        note = note + reading(reached[-1].item()) if len(reached) else ""
+        return [*keys, Key(self._ghost.label, _ghostly(self.theme, main.stroke), note)]
+
+    def scales(self) -> tuple[Scale, Scale]:
+        own, pinned = self.chart.scales(), self._pinned.scales()
+        assert own
+        assert pinned
+        return _widened(own[0], pinned[0]), _widened(own[1], pinned[1])
+
+    def plot(self, ax: Axes) -> None:
+        for each in self.ghosts:
+            stroke = _ghostly(self.theme, each.stroke)
+            self.line(each.x, each.y, stroke)
+            self.line(each.x[-1:], each.y[-1:], Mark("o", 6, stroke.colour))
+        self.chart.ax = ax
+        self.chart.plot(ax)
+
+    def depends_on(self, moment: Moment) -> Hashable:
+        return self.chart.depends_on(moment)
+
+    def update(self, moment: Moment) -> None:
+        self.chart.update(moment)
+
+    def step_at(self, x: float, y: float, step: int) -> int | None:
+        return self.chart.step_at(x, y, step)
+
+
+def _widened(scale: Scale, other: Scale) -> Scale:
+    return scale._replace(low=min(scale.low, other.low), high=max(scale.high, other.high))
+
+
+def _maps(slots: list[Slot]) -> list[tuple[int, Map]]:
+    """The last one shows the model."""
+    return [(place, slot.panel) for place, slot in enumerate(slots) if isinstance(slot.panel, Map)]
+
+
+def _with_map(slots: list[Slot], ghost: Ghost) -> list[Slot]:
+    """The pinned map stands left of the model's, in place of any other map that is there."""
+    own, pinned = _maps(slots), _maps(ghost.scene.slots)
+    if not (own and pinned):
+        return slots
+    place, now = own[-1]
+    before = PinnedMap(pinned[-1][1], now, ghost)
+    if len(own) > 1:
+        taken = own[-2][0]
+        return [*slots[:taken], slots[taken]._replace(panel=before), *slots[taken + 1 :]]
+    edge = slots[place].left
+    moved = max(min(edge, slots[place].right - 2 * _LEAST_MAP), 0)
+
+    def squeezed(share: float) -> float:
+        return float(np.interp(share, [0, edge, 1], [0, moved, 1]))
+
+    slots = [each._replace(left=squeezed(each.left), right=squeezed(each.right)) for each in slots]
+    slot, middle = slots[place], (slots[place].left + slots[place].right) / 2
+    halves = slot._replace(panel=before, right=middle), slot._replace(left=middle)
+    return [*slots[:place], *halves, *slots[place + 1 :]]
+
+
+class PinnedMap(Map):
+    name = "pinned"
+
+    def __init__(self, pinned: Map, now: Map, ghost: Ghost) -> None:
+        super().__init__(pinned.cloud)
+        self.map, self._ghost = pinned, ghost
+        # In another split, the same index is another row.
+        self._shares_rows = pinned.plane is now.plane
+        if pinned.plane.features == now.plane.features:
+            homes = np.array([pinned.cloud.home, now.cloud.home])
+            (left, _, bottom, _), (_, right, _, top) = homes.min(axis=0), homes.max(axis=0)
+            pinned.cloud.home = now.cloud.home = Limits(left, right, bottom, top)
+
+    def title(self, step: int) -> str:
+        return f"Pinned: {self._ghost.label}"
+
+    def keys(self, step: int) -> list[Key]:
+        return [Key(self.map.title(self._ghost.step_for(step)))]
+
+    def plot(self, ax: Axes) -> None:
+        self.map.ax, self.map.zoom = ax, self.zoom
+        self.map.plot(ax)
+
+    def _own(self, moment: Moment) -> Moment:
+        step = self._ghost.step_for(moment.step)
+        keeps_pace = self._ghost.step is None and step == moment.step
+        selected = moment.selected if self._shares_rows else None
+        return Moment(step, moment.progress if keeps_pace else 1, selected)
+
+    def depends_on(self, moment: Moment) -> Hashable:
+        return self.map.depends_on(self._own(moment))
+
+    def update(self, moment: Moment) -> None:
+        self.map.update(self._own(moment))
+
+    def row_at(self, x: float, y: float) -> int | None:
+        return self.map.row_at(x, y) if self._shares_rows else None
