@@ -25,6 +25,7 @@ class Spec:
     usual: tuple[float, ...] = ()  # the numbers offered in a list beside the words
     switch: bool = False  # on or off, though its default is None
     seldom: bool = False  # the window folds it away under "More" while it has its default
+    in_menu: bool = False  # the window has it in the View menu, and not in the sidebar
 
     @property
     def is_switch(self) -> bool:

@@ -86,7 +86,9 @@ def _command_parser(method: Method) -> _Parser:
     )
     output.add_argument("--size", type=_size, metavar="WxH", help="In pixels (default 1920x1080).")
     _add_settings(output, ExportOptions, set(ExportOptions.specs()) - {"width", "height"})
-    _add_settings(parser.add_argument_group("view"), method.view)
+    # In a picture, --panel is what enlarges one.
+    view = set(method.view.specs()) - {"enlarged"}
+    _add_settings(parser.add_argument_group("view"), method.view, view)
     _add_data(parser)
     return parser
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 class Example:
     name: str
     about: str
-    samples: int | None = None  # None: real data, which has the rows that it has
+    samples: int | None = None  # None: it has the rows that it has
     noise: float | None = None  # None: it has no noise level
     test_size: float = 0.3
     stratify: bool = True
     tree_alpha: float | None = None  # a preset for pruned baselines and members
+    is_made_up: bool = False  # though its rows are fixed
 
 
 EXAMPLES = {
@@ -24,6 +25,7 @@ EXAMPLES = {
         Example("xor", "Opposite quadrants share a class", 500, 0.1),
         Example("spiral", "Three arms", 600, 0.05),
         Example("hastie", "Rings in ten dimensions", 1000, test_size=0.25, tree_alpha=0.012),
+        Example("ten-points", "For boosting by hand", test_size=0.0, is_made_up=True),
         Example("iris", "Fisher's 150 flowers, 4 features"),
         Example("wine", "178 wines of three cultivars, 13 features"),
         Example("breast-cancer", "569 biopsies, 30 features"),

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from sklearn import datasets
+from sklearn.utils import Bunch
 
 from guiapp.data.dataset import Dataset, Floats, Ints
 from guiapp.data.examples import Example
@@ -63,6 +64,16 @@ def _spiral(samples: int, noise: float) -> Rows:
     return X + noise * random.standard_normal(X.shape), y
 
 
+def _ten_points() -> Bunch:
+    """Three boosted stumps get every row right, with errors of 1/5, 3/16 and 5/26.
+
+    In each round one stump alone is the best, whether by error, Gini impurity or entropy.
+    """
+    X = np.column_stack([np.arange(1, 11), [10, 8, 3, 2, 7, 1, 4, 6, 9, 5]])
+    y = np.array([1, 0, 1, 1, 1, 0, 0, 0, 1, 0])
+    return Bunch(data=X, target=y, feature_names=["x1", "x2"], target_names=[0, 1])
+
+
 _GENERATED: dict[str, Callable[[int, Any], Rows]] = {
     "noisy-blobs": _noisy_blobs,
     "heavy-tails": _heavy_tails,
@@ -73,6 +84,7 @@ _GENERATED: dict[str, Callable[[int, Any], Rows]] = {
     "hastie": lambda samples, _: datasets.make_hastie_10_2(samples, random_state=1),
 }
 _BUNDLED = {
+    "ten-points": _ten_points,
     "iris": datasets.load_iris,
     "wine": datasets.load_wine,
     "breast-cancer": datasets.load_breast_cancer,

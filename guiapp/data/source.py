@@ -48,7 +48,7 @@ class Source:
     @property
     def is_real(self) -> bool:
         """Neither generated nor painted, so its features may have any units."""
-        return self.example.samples is None and not self.painted
+        return self.example.samples is None and not (self.painted or self.example.is_made_up)
 
     def dataset(self, preparation: Preparation) -> Dataset:
         whole = _whole_dataset(self.origin, self.roles, _for_rows(self.resolve(preparation)))

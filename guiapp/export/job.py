@@ -14,11 +14,12 @@ from guiapp.errors import InputError
 from guiapp.experiment.pinning import pin_label, run_pin
 from guiapp.experiment.predicting import Predicted
 from guiapp.experiment.state import Experiment
-from guiapp.export.options import ExportOptions
+from guiapp.export.options import WHOLE, ExportOptions
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.fonts import find_fonts
 from guiapp.figures.ghosts import Ghost, with_ghost
-from guiapp.figures.scene import Scene
+from guiapp.figures.maps import Map, label_notes
+from guiapp.figures.scene import ENLARGED_TYPE, Scene
 from guiapp.figures.sheet import LEAST_SCALE, Page, Sheet
 from guiapp.figures.theme import DARK, LIGHT, Theme
 from guiapp.progress import Report
@@ -51,13 +52,28 @@ def prepare_pin(experiment: Experiment, trace: Trace | None) -> PinnedRun | None
 def make_scene(
     experiment: Experiment, trace: Trace, plane: Plane, theme: Theme, run: PinnedRun | None = None
 ) -> Scene:
-    cloud = Cloud(plane, theme, experiment.map_view.show_test)
-    scene: Scene = experiment.record.part("figure").scene(trace, cloud, experiment.view)
+    view, scene = experiment.view, _method_scene(experiment, trace, plane, theme)
     pin, pinned = experiment.pin, experiment.pinned
-    if not (pin and pinned and run):
-        return scene
-    before = make_scene(pinned, run.trace, run.plane or plane, theme)
-    return with_ghost(scene, Ghost(before, pin_label(experiment), pin.beside, pin.step))
+    # The ghost of the very same run would show what comes next.
+    if pin and pinned and run and not (view.hide_next and pinned.recipe == experiment.recipe):
+        before = _method_scene(pinned, run.trace, run.plane or plane, theme)
+        scene = with_ghost(scene, Ghost(before, pin_label(experiment), pin.beside, pin.step))
+    if view.enlarged and view.enlarged in scene.panels:
+        scene = scene.alone(view.enlarged)
+    maps = [slot.panel for slot in scene.slots if isinstance(slot.panel, Map)]
+    if notes := label_notes(maps):
+        legend = scene.legend
+        return replace(scene, legend=lambda step: legend(step) + notes)
+    return scene
+
+
+def _method_scene(experiment: Experiment, trace: Trace, plane: Plane, theme: Theme) -> Scene:
+    view, maps = experiment.view, experiment.map_view
+    cloud = Cloud(plane, theme, maps.show_test, maps.point_labels)
+    scene: Scene = experiment.record.part("figure").scene(trace, cloud, view)
+    for panel in scene.panels.values():
+        panel.hides_next = view.hide_next
+    return scene
 
 
 @dataclass(frozen=True)
@@ -70,15 +86,16 @@ class Job:
     predicted: Predicted | None = None  # a new table, for the format that writes it
     pinned_trace: Trace | None = None  # it is fitted here if it is not given
 
-    @property
+    @cached_property
     def page(self) -> Page:
         options = self.options
         width, height = options.width, options.height
         # Type grows with the area, unless the figure is too narrow or too flat for that.
         scale = min(math.sqrt(width * height / (1120 * 630)), width / 960, height / 480)
-        scale *= options.font_scale * (1.3 if options.panel else 1)
+        is_alone = bool(self.scene().enlarged)
+        scale *= options.font_scale * (ENLARGED_TYPE if is_alone else 1)
         # Any larger, and the text would leave no room for the plots.
-        least_width, least_height = (420, 300) if options.panel else (760, 440)
+        least_width, least_height = (420, 300) if is_alone else (760, 440)
         scale = min(scale, width / least_width, height / least_height)
         return Page(width, height, max(scale, LEAST_SCALE))
 
@@ -101,8 +118,13 @@ class Job:
 
     def scene(self) -> Scene:
         """A new one each time, since its panels belong to the sheet that shows them."""
-        scene = make_scene(self.experiment, self.trace, self.plane, self.theme, self.pinned)
-        return scene.alone(self.options.panel) if self.options.panel else scene
+        experiment, panel = self.experiment, self.options.panel
+        if panel:
+            experiment = experiment.changed(enlarged=None if panel == WHOLE else panel)
+        scene = make_scene(experiment, self.trace, self.plane, self.theme, self.pinned)
+        if panel and panel != WHOLE:
+            scene.panel(panel)  # refuses a name that it lacks
+        return scene
 
     def sheet(self, steps: Iterable[int], figure: Figure | None = None) -> Sheet:
         """With room for the captions of these steps."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from guiapp.errors import InputError
 from guiapp.setting import Settings, setting
 
+WHOLE = "all"  # as a panel's name
 _STEPS = (0, 1_000_000)
 _PIXELS = (200, 8000)
 
@@ -14,7 +15,9 @@ _PIXELS = (200, 8000)
 class ExportOptions(Settings):
     width: int = setting(1920, "Width", "In pixels.", limits=_PIXELS, step=10)
     height: int = setting(1080, "Height", "In pixels.", limits=_PIXELS, step=10)
-    panel: str | None = setting(None, "Panel", "Export this panel alone, not the whole figure.")
+    panel: str | None = setting(
+        None, "Panel", f"Export this panel alone, or {WHOLE} of them. Usually what is enlarged."
+    )
     font_scale: float = setting(
         1.0,
         "Font scale",

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from guiapp.data.dataset import Floats
 from guiapp.figures.panel import Moment, Panel, band_outline
 from guiapp.figures.scales import Scale, span
 from guiapp.figures.theme import DOTTED, Colour, Mark, Stroke
@@ -24,35 +25,47 @@ class Cursor:
 
 
 class StepChart(Panel):
-    """Over the steps from `first` to `last`, with a cursor. A click jumps there."""
+    """Over the steps from `first` to `last`, with a cursor. A click jumps there.
+
+    What is drawn with `curve` and `spread` ends at the cursor if it `hides_next`.
+    """
 
     first: int
     last: int
-    hides_next = False  # whether its curves end at the cursor
 
     def values_at(self, step: int) -> list[float]:
         """Where the cursor crosses the curves."""
         return []
+
+    def place_of(self, steps: ArrayLike) -> Floats:
+        """Where these steps are on the horizontal axis, which must rise with them."""
+        return np.asarray(steps)
 
     def plot(self, ax: Axes) -> None:
         self._cuts: list[Callable[[int], None]] = []
         self._cursor = Cursor(self)
 
     def curve(self, steps: ArrayLike, values: ArrayLike, look: Mark | Stroke) -> None:
-        x, y = np.asarray(steps), np.asarray(values)
+        at, x, y = np.asarray(steps), self.place_of(steps), np.asarray(values)
         line = self.line(x, y, look, animated=self.hides_next)
-        self._cuts.append(lambda step: line.set_data(x[x <= step], y[x <= step]))
+        self._cuts.append(lambda step: line.set_data(x[at <= step], y[at <= step]))
 
     def spread(self, steps: ArrayLike, low: ArrayLike, high: ArrayLike, face: Colour) -> None:
-        outline = band_outline(steps, low, high)
-        band = self.band(steps, low, high, face)
+        at, x = np.append(steps, np.flip(steps)), self.place_of(steps)
+        outline, band = band_outline(x, low, high), self.band(x, low, high, face)
         band.set_animated(self.hides_next)
-        self._cuts.append(lambda step: band.set_xy(outline[outline[:, 0] <= step]))
+
+        def cut(step: int) -> None:
+            so_far = outline[at <= step]
+            band.set_visible(len(so_far) > 0)
+            band.set_xy(so_far if len(so_far) else outline)
+
+        self._cuts.append(cut)
 
     def update(self, moment: Moment) -> None:
         step, is_inside = moment.step, moment.step >= self.first
         values = self.values_at(step) if is_inside else []
-        self._cursor.move(step if is_inside else np.nan, values)
+        self._cursor.move(float(self.place_of(step)) if is_inside else np.nan, values)
         if self.hides_next:
             for cut in self._cuts:
                 cut(step)

@@ -22,13 +22,15 @@ def boldness(wrong: Bools, few: int) -> float:
 
 
 class Cloud:
-    def __init__(self, plane: Plane, theme: Theme, show_test: bool) -> None:
+    def __init__(self, plane: Plane, theme: Theme, show_test: bool, labels: str = "none") -> None:
+        """`labels` says what is written beside the rows: "none", "rows" or "weights"."""
+        self.labels = labels
         self.plane, self.theme, self.split = plane, theme, plane.split
         self.train, test = self.split.sample
         self.test = test if show_test else test[:0]
         self.shown = np.append(self.train, self.test)  # the rows that get a marker
         self.is_large = len(self.train) < self.split.train_count
-        self.size = float(np.clip(34 * max(len(self.train), 1) ** -0.28, 3.5, 9))
+        self.size = float(np.clip(34 * max(len(self.train), 1) ** -0.28, 3.5, 12))
         # What the maps show until they are zoomed.
         self.home = plane.extent if show_test else plane.train_extent
         self.dot_colours = lru_cache(maxsize=2)(self._dot_colours)

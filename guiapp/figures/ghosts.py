@@ -139,7 +139,7 @@ class PinnedMap(Map):
 
     def __init__(self, pinned: Map, now: Map, ghost: Ghost) -> None:
         super().__init__(pinned.cloud)
-        self.map, self._ghost = pinned, ghost
+        self.map, self._ghost, self.has_weights = pinned, ghost, pinned.has_weights
         # In another split, the same index is another row.
         self._shares_rows = pinned.plane is now.plane
         if pinned.plane.features == now.plane.features:

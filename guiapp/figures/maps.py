@@ -10,7 +10,9 @@ from guiapp.data.projection import Limits
 from guiapp.figures.artists import Cells, Points
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.dots import Raster
+from guiapp.figures.legend import Key
 from guiapp.figures.panel import Moment, Panel
+from guiapp.figures.point_labels import ALL_UP_TO, PointLabels
 from guiapp.figures.scales import Scale
 from guiapp.figures.theme import Mark
 
@@ -48,6 +50,20 @@ class Map(Panel):
         self.raster = Raster.over(self.view, width, height, cell)
         self._selection = Points(ax, animated=True)
         self._selection.set_zorder(5)
+        if self.cloud.labels == "rows":
+            self._plot_row_numbers()
+
+    def _plot_row_numbers(self) -> None:
+        cloud, rows = self.cloud, self.few_rows
+        rows = cloud.shown if rows is None else np.append(rows, cloud.test)
+        labels = PointLabels(self, self.plane.xy, rows)
+        chosen = labels.first_of(labels.outermost())
+        numbers = [str(each) for each in cloud.split.row_numbers[rows[chosen]]]
+        labels.show(chosen, numbers, np.full(len(chosen), self.largest_marker))
+
+    @property
+    def largest_marker(self) -> float:
+        return self.cloud.size
 
     @property
     def few_rows(self) -> Ints | None:
@@ -116,3 +132,15 @@ class StillMap(Map):
 
     def depends_on(self, moment: Moment) -> Hashable:
         return moment.selected
+
+
+def label_notes(maps: list[Map]) -> list[Key]:
+    """What the labels beside these maps' rows are."""
+    if not maps or (cloud := maps[0].cloud).labels == "none":
+        return []
+    is_few = len(cloud.shown) <= ALL_UP_TO
+    if cloud.labels == "rows":
+        return [Key("labels: row numbers" if is_few else "labels: outer rows; zoom in for more")]
+    if any(each.has_weights for each in maps):
+        return [Key("labels: weights" if is_few else "labels: largest weights; zoom in for more")]
+    return [Key("no labels: these rows have no weights")]

@@ -46,6 +46,8 @@ class Panel:
     aspect: float | None = None  # the y units that are as long as one x unit
     right_margin = 0.0  # in points
     scrubs = True  # whether a drag keeps asking for steps
+    hides_next = False  # whether it keeps from showing anything of the later steps
+    has_weights = False  # whether it can label rows with theirs
     zoom: Limits | None = None  # of the maps
     ax: Axes
 

@@ -38,6 +38,7 @@ class PanelAxes:
         self.axis: Axis | None = None
         self.plotted = object()  # a new one whenever the panel has plotted afresh
         self.shown: Hashable = None  # what the panel was last updated for
+        self.sign = ""  # follows the title
         self._plot_key: object = None
         _dress(ax, theme)
         style = Typeface(TITLE, 72, bold=True).style
@@ -156,7 +157,8 @@ class PanelAxes:
     def update(self, moment: Moment) -> None:
         panel, step = self.panel, moment.step
         face = Typeface(TITLE, self.ax.figure.dpi, bold=True)
-        self.title.set_text(face.fit(panel.title(step), self._heading_width))
+        title = face.fit(panel.title(step), self._heading_width - face.width(self.sign))
+        self.title.set_text(title and title + self.sign)
         self.keys.show(panel.keys(step))
         if (shown := (panel.depends_on(moment),)) != self.shown:
             self.shown = shown

@@ -10,6 +10,7 @@ from guiapp.figures.panel import Panel
 from guiapp.figures.theme import Theme
 
 MAPS_FROM = 0.37  # the share of the height that the charts below the maps get
+ENLARGED_TYPE = 1.3  # how much larger the text and markers of a panel on its own are
 THIRDS = [(n / 3, (n + 1) / 3, MAPS_FROM, 1.0) for n in range(3)]
 
 
@@ -38,13 +39,28 @@ class Scene:
     last_step: int
     transition: float = 0  # seconds into each step, at normal speed
     dwell: float = 0.5  # seconds on it while playing
+    can_enlarge: bool = True
+    whole: "Scene | None" = None  # that which this one shows a single panel of
+
+    @property
+    def panels(self) -> dict[str, Panel]:
+        """By name, with those that an enlarged one has put out of sight."""
+        return {slot.panel.name: slot.panel for slot in (self.whole or self).slots}
+
+    @property
+    def enlarged(self) -> str | None:
+        return self.slots[0].panel.name if self.whole else None
 
     def panel(self, name: str) -> Panel:
-        names = [slot.panel.name for slot in self.slots]
-        if name not in names:
-            raise InputError(f"This figure has no panel {name!r}. It has: {', '.join(names)}.")
-        return self.slots[names.index(name)].panel
+        if name not in self.panels:
+            names = ", ".join(self.panels)
+            raise InputError(f"This figure has no panel {name!r}. It has: {names}.")
+        return self.panels[name]
 
     def alone(self, name: str) -> Self:
         """With this panel filling the figure."""
-        return replace(self, slots=[Slot(self.panel(name), 0, 1, 0, 1)])
+        return replace(self, slots=[Slot(self.panel(name), 0, 1, 0, 1)], whole=self.whole or self)
+
+    def upper_row(self) -> Self:
+        """With the panels at the top taking the room of those below them."""
+        return replace(self, slots=[s._replace(bottom=0) for s in self.slots if s.top == 1])

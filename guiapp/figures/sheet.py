@@ -16,12 +16,15 @@ from guiapp.figures.text import LEADING, Typeface, literal
 from guiapp.figures.theme import BODY, SMALL, TITLE, Theme
 
 LEAST_SCALE = 0.2  # FreeType draws no smaller letters
+_TWO_ROWS = 440  # the least height for two rows of panels in large type, in points
 
 
 class Page(NamedTuple):
     width: int  # in pixels
     height: int
     scale: float  # pixels to a point
+    is_clickable: bool = False  # so each title shows that it enlarges its panel
+    has_large_type: bool = False
 
 
 class Sheet:
@@ -39,6 +42,8 @@ class Sheet:
         captions: Mapping[int, str] | None = None,
     ) -> None:
         """Room is kept for the longest of the `captions`, which are by step."""
+        if page.has_large_type and page.height / page.scale < _TWO_ROWS:
+            scene = scene.upper_row()
         self.scene, self.page, dpi = scene, page, 72 * page.scale
         self._restyle(scene.theme)
         if (self.figure.dpi, *map(round, self.figure.bbox.size)) != (dpi, page.width, page.height):
@@ -104,11 +109,18 @@ class Sheet:
             each.ax.set_visible(True)
             each.ax.set_label(slot.panel.name)
             slot.panel.zoom = zoom
+            each.sign = self._sign
             each.fill(slot.panel, cell, level)
             placed.append((cell.bounds, level))
         for spare in self.panels[len(slots) :]:
             spare.ax.set_visible(False)
         return placed
+
+    @property
+    def _sign(self) -> str:
+        if not (self.page.is_clickable and self.scene.can_enlarge):
+            return ""
+        return " ✕" if self.scene.enlarged else " ↗"
 
     def _cell(self, body: Bbox, slot: Slot) -> Bbox:
         """Every row has as much text, so the rows become equally tall as the type gets large."""
@@ -141,6 +153,11 @@ class Sheet:
     def at(self, x: float, y: float) -> Panel | None:
         """The panel whose Axes holds this pixel."""
         return next((each.panel for each in self.shown if each.ax.bbox.contains(x, y)), None)
+
+    def titled_at(self, x: float, y: float) -> Panel | None:
+        """The panel whose title, if it can be clicked, is at this pixel."""
+        signed = (each for each in self.shown if each.sign)
+        return next((each.panel for each in signed if each.title_area.contains(x, y)), None)
 
     def still(self, step: int) -> Figure:
         """The figure at this step, for matplotlib to draw whole."""

@@ -20,8 +20,9 @@ def sketch_scene(
     if not slots:
         reason = "Paint in one of the other tabs, and this one follows."
     left, top = (slots[0].left, slots[0].bottom) if slots else (0, 1)
-    slots.append(Slot(_Waiting(theme), left, 1, 0, top))
-    return Scene(theme, slots, lambda _: cloud.keys(), lambda _: reason, last_step=0)
+    if top:
+        slots.append(Slot(_Waiting(theme), left, 1, 0, top))
+    return Scene(theme, slots, lambda _: cloud.keys(), lambda _: reason, 0, can_enlarge=False)
 
 
 class _Waiting(Panel):

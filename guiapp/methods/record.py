@@ -66,8 +66,8 @@ class Method:
         X = split.X_with_gaps if settings.takes_gaps else split.X
         return cast("Ints", model.fit(X[split.train], split.y[split.train]).predict(X[rows]))
 
-    def wording(self, trace: Trace) -> Wording[Any]:
-        return cast("Wording[Any]", self.part("wording").WORDING(trace))
+    def wording(self, trace: Trace, hides_next: bool = False) -> Wording[Any]:
+        return cast("Wording[Any]", self.part("wording").WORDING(trace, hides_next))
 
     def help_page(self) -> str:
         return (files(self.package) / "help.html").read_text(encoding="utf-8")

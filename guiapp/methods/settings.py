@@ -61,6 +61,19 @@ class WhiteningSettings(MethodSettings):
 class View(Settings):
     """How a trace is shown. Changing it refits nothing."""
 
+    enlarged: str | None = setting(
+        None,
+        "Enlarged panel",
+        "The panel that fills the figure, if the figure has one of this name.",
+        in_menu=True,
+    )
+    hide_next: bool = setting(
+        False,
+        "Hide what comes next",
+        "Draw curves only up to the current step, and say nothing of the later ones.",
+        in_menu=True,
+    )
+
     @classmethod
     def from_chosen(cls, values: Mapping[str, Any]) -> Self:
         """Values that it lacks or does not accept were chosen for another method."""
@@ -78,6 +91,13 @@ class MapView(View):
         None, "Principal components", "Show the first two principal components.", switch=True
     )
     show_test: bool = setting(False, "Show test rows", "Draw the held-out rows as well.")
+    point_labels: str = setting(
+        "none",
+        "Label the points",
+        "Write each row's number beside it or, on an ensemble member's map, its weight.",
+        words=("none", "rows", "weights"),
+        in_menu=True,
+    )
 
 
 @dataclass(frozen=True)

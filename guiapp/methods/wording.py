@@ -22,8 +22,9 @@ class Advice(NamedTuple):
 
 
 class Wording(ABC, Generic[Traced]):
-    def __init__(self, trace: Traced) -> None:
+    def __init__(self, trace: Traced, hides_next: bool = False) -> None:
         self.trace = trace
+        self.hides_next = hides_next  # whether it must say nothing of the later steps
 
     @abstractmethod
     def caption(self, step: int) -> str:

@@ -56,6 +56,14 @@ class EnsembleTrace(Trace):
         """The member's tree, or the first of its trees."""
         return self.model.tree_votes(step - 1)[0].tree
 
+    def weights(self, step: int) -> Floats:
+        """Those of the sampled training rows come first. The mean of all rows is 1."""
+        return self.rounds[step - 1].weights if step else np.ones(len(self.split.sample.train))
+
+    def weight_text(self, weight: float) -> str:
+        """As it is written beside a row."""
+        return f"×{weight:.3g}"
+
     def confusion(self, step: int) -> Ints:
         return self.rounds[step - 1].confusion if step else baseline_confusion(self.split)
 

@@ -1,5 +1,7 @@
 """Light or dark, and the size of the text, for widgets and figures alike."""
 
+import math
+
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication, QToolTip
@@ -36,6 +38,13 @@ class Appearance(QObject):
     def figure_scale(self) -> float:
         return self._size * (_PRESENTING if self._session.state.presenting else 1)
 
+    @property
+    def _widget_scale(self) -> float:
+        """Controls grow more slowly than the figure's text, or they would take the maps' room."""
+        if self._session.state.presenting:
+            return min(self.figure_scale, _PRESENTING)
+        return min(self._size, math.sqrt(self._size))
+
     def uses(self, scheme: str) -> bool:
         return scheme == self.scheme
 
@@ -53,7 +62,7 @@ class Appearance(QObject):
 
     def _apply(self) -> None:
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-        font.setPointSizeF(max(font.pointSizeF(), 9.5) * self.figure_scale)
+        font.setPointSizeF(max(font.pointSizeF(), 9.5) * self._widget_scale)
         QApplication.setFont(font)
         QApplication.setPalette(palette := _palette(self.theme))
         QToolTip.setPalette(palette)

@@ -23,13 +23,14 @@ from guiapp.figures.blitter import Blitter
 from guiapp.figures.maps import Map
 from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.renderer import WordRenderer
-from guiapp.figures.scene import Scene
+from guiapp.figures.scene import ENLARGED_TYPE, Scene
 from guiapp.figures.sheet import LEAST_SCALE, Page, Sheet
 from guiapp.figures.theme import LIGHT, Theme
 from guiapp.ui.appearance import qt_colour
 from guiapp.ui.widgets import as_typed
 
 _DRAG = 4  # pixels that the mouse moves before a click becomes a drag
+_LARGE_TYPE = 1.3  # a text scale; presenting alone stays under it
 
 
 class Touch(NamedTuple):
@@ -69,6 +70,7 @@ class Canvas(FigureCanvasQTAgg):
 
     step_asked = Signal(int)
     zoom_asked = Signal(object)
+    title_clicked = Signal(str)  # the panel's name
     picked = Signal(object)  # a row's index, or None
 
     def __init__(self) -> None:
@@ -108,9 +110,12 @@ class Canvas(FigureCanvasQTAgg):
     def scale(self) -> float:
         """Type grows with the window, and is never so large that the panels vanish."""
         roomy = min(self.width() / 1030, self.height() / 560)
-        return float(
-            min(self._text_scale * max(roomy, 0.85) ** 0.6, max(1.35 * roomy, LEAST_SCALE))
-        )
+        scale, most = self._text_scale * max(roomy, 0.85) ** 0.6, 1.35 * roomy
+        if self._text_scale >= _LARGE_TYPE:
+            most = 1.8 * roomy  # the lower row of panels makes way
+        if self.scene and self.scene.enlarged:
+            scale, most = ENLARGED_TYPE**0.5 * scale, 1.9 * roomy
+        return float(min(scale, max(most, LEAST_SCALE)))
 
     @property
     def sheet(self) -> Sheet | None:
@@ -118,7 +123,9 @@ class Canvas(FigureCanvasQTAgg):
         if not self.scene:
             return None
         ratio = self.devicePixelRatioF()
-        page = Page(round(self.width() * ratio), round(self.height() * ratio), self.scale * ratio)
+        width, height = round(self.width() * ratio), round(self.height() * ratio)
+        is_large = self._text_scale >= _LARGE_TYPE
+        page = Page(width, height, self.scale * ratio, is_clickable=True, has_large_type=is_large)
         if (self.scene, page, self.zoom) != self._arranged:
             self._arranged = self.scene, page, self.zoom
             self._blitter.sheet.arrange(self.scene, page, self.zoom)
@@ -163,6 +170,9 @@ class Canvas(FigureCanvasQTAgg):
     def _under(self, event: QSinglePointEvent) -> Panel | None:
         return sheet.at(*self._pixel(event)) if (sheet := self.sheet) else None
 
+    def _title_under(self, event: QSinglePointEvent) -> Panel | None:
+        return sheet.titled_at(*self._pixel(event)) if (sheet := self.sheet) else None
+
     def _touch(self, panel: Panel, event: QSinglePointEvent) -> Touch:
         to_pixels = cast("Transform", panel.ax.transData.frozen())
         return Touch(*self._pixel(event), panel.ax.bbox.frozen(), to_pixels, self.figure.dpi / 72)
@@ -176,6 +186,9 @@ class Canvas(FigureCanvasQTAgg):
         return panel.step_at(x, y, self.moment.step)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self._gesture and (titled := self._title_under(event)):
+            self.title_clicked.emit(titled.name)
+            return
         if self._gesture or not (panel := self._under(event)):
             return
         paints = isinstance(panel, Map) and event.button() == Qt.MouseButton.LeftButton
@@ -210,7 +223,7 @@ class Canvas(FigureCanvasQTAgg):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if isinstance(self._under(event), Map) and not self.tool:
             self.zoom_asked.emit(None)
-        else:
+        elif not self._title_under(event):  # its first click has enlarged the panel
             self.mousePressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -223,6 +236,11 @@ class Canvas(FigureCanvasQTAgg):
                 self.zoom_asked.emit(limits)
 
     def _hover(self, event: QMouseEvent) -> None:
+        if self.scene and self._title_under(event):
+            tip = "Back to all panels (Esc)" if self.scene.enlarged else "Enlarge this panel"
+            QToolTip.showText(event.globalPosition().toPoint(), tip, self)
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+            return
         panel, cursor = self._under(event), Qt.CursorShape.ArrowCursor
         row = None if self.tool else self._row_under(event)
         if row is None:

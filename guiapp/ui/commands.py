@@ -3,6 +3,7 @@
 import sys
 from dataclasses import dataclass
 from functools import partial
+from operator import eq
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -19,6 +20,7 @@ from guiapp.ui.pin_bar import PinBar
 from guiapp.ui.player import Player
 from guiapp.ui.session import Session
 from guiapp.ui.shell import Shell
+from guiapp.ui.stage import Stage
 
 # A menu shows the first key, and macOS keeps F11 for itself.
 _PRESENT_KEYS = "Ctrl+Shift+P F11" if sys.platform == "darwin" else "F11 Ctrl+Shift+P"
@@ -29,6 +31,7 @@ class Commands:
     window: QWidget
     shell: Shell
     session: Session
+    stage: Stage
     player: Player
     painter: Painter
     documents: Documents
@@ -117,10 +120,49 @@ class Commands:
                 lambda: session.state.presenting,
             ),
             None,
+            *self._teaching(),
+            None,
             Command("&Larger text", partial(looks.resize_text, 1), "Ctrl++ Ctrl+="),
             Command("&Smaller text", partial(looks.resize_text, -1), "Ctrl+-"),
             Command("&Usual text size", partial(looks.resize_text, 0), "Ctrl+0"),
             Submenu("&Theme", schemes),
+        ]
+
+    def _teaching(self) -> list[Entry]:
+        session, stage = self.session, self.stage
+
+        def panels() -> list[Command]:
+            return [
+                Command(
+                    f"{literal(title)}\t{number}",
+                    partial(stage.toggle_enlarged, name),
+                    ticked=partial(eq, name, stage.enlarged),
+                )
+                for number, (name, title) in enumerate(stage.panel_titles.items(), start=1)
+            ]
+
+        def labelling(text: str, labels: str, key: str) -> Command:
+            def is_on() -> bool:
+                return session.experiment.map_view.point_labels == labels
+
+            return Command(
+                text, lambda: session.change(point_labels="none" if is_on() else labels), key, is_on
+            )
+
+        def hides_next() -> bool:
+            return session.experiment.view.hide_next
+
+        return [
+            Submenu("&Enlarge a panel", panels),
+            Command("Enlarge the &next panel", stage.enlarge_next, "E"),
+            Command(
+                "&Hide what comes next",
+                lambda: session.change(hide_next=not hides_next()),
+                "H",
+                hides_next,
+            ),
+            labelling("Label points with their &row", "rows", "R"),
+            labelling("Label points with their &weight", "weights", "W"),
         ]
 
     def _playback(self) -> list[Entry]:

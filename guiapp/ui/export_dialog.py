@@ -22,13 +22,13 @@ from PySide6.QtWidgets import (
 from guiapp.errors import describe
 from guiapp.export.files import preview
 from guiapp.export.job import Job
-from guiapp.export.options import FORMATS, ExportOptions, Format
+from guiapp.export.options import FORMATS, WHOLE, ExportOptions, Format
+from guiapp.figures.scene import Scene
 from guiapp.ui.forms import ChoiceBox, Form
 from guiapp.ui.jobs import Lane
 from guiapp.ui.shell import remembered
 from guiapp.ui.widgets import button, described, plain_label
 
-_WHOLE = "whole figure"
 _REMEMBERED = ("width", "height", "font_scale", "background", "speed")
 
 
@@ -47,11 +47,11 @@ class ExportDialog(QDialog):
     save_asked = Signal(object, object)  # the job and its format
     copy_asked = Signal(object)
 
-    def __init__(self, parent: QWidget, job: Job, panels: list[str]) -> None:
+    def __init__(self, parent: QWidget, job: Job, scene: Scene) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
         options = replace(remembered_options(), first_step=0, last_step=job.trace.last_step)
-        self._job = replace(job, options=options)
+        self._job = replace(job, options=replace(options, panel=scene.enlarged or WHOLE))
         self._refused = False
         self._lane = Lane(self)
         self._lane.finished.connect(self._show_preview)
@@ -71,7 +71,7 @@ class ExportDialog(QDialog):
         self.kind.setCurrentText(str(remembered().value("export/format")))
         self.kind.currentIndexChanged.connect(self._refresh)
         self.form = Form(ExportOptions.specs())
-        self.form.controls["panel"].offer((_WHOLE, *panels))
+        self.form.controls["panel"].offer((WHOLE, *scene.panels))
         self.form.edited.connect(self._edit)
         self.form.refused.connect(self._refuse)
         self.message = plain_label(wrap=True)
@@ -113,13 +113,13 @@ class ExportDialog(QDialog):
         return self._formats[self.kind.currentIndex()]
 
     def _edit(self, name: str, value: object) -> None:
-        changes: dict[str, Any] = {name: None if value == _WHOLE else value}
+        changes: dict[str, Any] = {name: value}
         self._job = replace(self._job, options=replace(self._job.options, **changes))
         self._refresh()
 
     def _refresh(self) -> None:
         job, format = self._job, self.format
-        values = asdict(job.options) | {"panel": job.options.panel or _WHOLE}
+        values = asdict(job.options)
         self.form.show_values({name: values[name] for name in format.options})
         self.copy.setEnabled(bool(format.options))
         self.message.setText(format.about)

@@ -47,7 +47,7 @@ class Exporter(QObject):
         elif not (job and scene and picture and picture.complete):
             self.failed.emit(InputError("There is nothing to export until the fit has ended."))
         else:
-            dialog = ExportDialog(self._window, job, [slot.panel.name for slot in scene.slots])
+            dialog = ExportDialog(self._window, job, scene)
             dialog.save_asked.connect(self.save, Qt.ConnectionType.QueuedConnection)
             dialog.copy_asked.connect(self._copy)
             dialog.finished.connect(dialog.deleteLater)

@@ -114,7 +114,7 @@ class Inspector(QWidget):
         if self._subject and self._story and (picture := self._session.picture):
             trace, index = self._subject
             step = self._session.step
-            wording = picture.experiment.record.wording(trace)
+            wording = picture.experiment.record.wording(trace, picture.experiment.view.hide_next)
             self.words.setText(wording.story(self._story, index, step))
             self.history.highlight(self._steps() == step)
 

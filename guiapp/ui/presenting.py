@@ -1,13 +1,112 @@
-"""Presenting: the whole screen for the figure, its caption and the transport."""
+"""Presenting: the whole screen for the figure, its caption, the transport and a few controls."""
 
 from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import partial
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
+from guiapp.data.options import Preparation
+from guiapp.methods import METHODS
+from guiapp.setting import Spec
+from guiapp.ui.forms import ChoiceBox, Form
 from guiapp.ui.session import Session
 from guiapp.ui.shell import Shell
 from guiapp.ui.stage import Stage
+from guiapp.ui.widgets import Slider, described
+
+
+class ControlStrip(QWidget):
+    """The method's main settings and an example's noise, in one line."""
+
+    refused = Signal(object)
+    left = Signal()  # the user is done with a control
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._forms: dict[str, Form] = {}
+        self._sliders: dict[str, Slider] = {}
+        self._specs: dict[str, Spec] = {}
+        self._layout = QHBoxLayout(self)
+        self._layout.setContentsMargins(12, 3, 12, 3)
+        self._layout.setSpacing(16)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._method = described(ChoiceBox(), "Method", "The kind of ensemble.")
+        self._method.setMinimumContentsLength(12)
+        self._method.textActivated.connect(self._choose_method)
+        self._layout.addWidget(self._method)
+        self._layout.addStretch()
+        self.hide()
+        for signal in session.experiment_changed, session.presenting_changed:
+            signal.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        self.setVisible(self._session.state.presenting)
+        if self.isHidden():
+            return
+        experiment = self._session.experiment
+        method, recipe = experiment.record, experiment.recipe
+        titles = tuple(each.title for each in METHODS.values() if each.tab == method.tab)
+        self._method.offer(titles)
+        self._method.show_value(method.title)
+        self._method.setVisible(len(titles) > 1)
+        specs = {
+            name: spec
+            for name, spec in recipe.settings.specs().items()
+            if not (spec.seldom or name in recipe.settings.hidden)
+            and (spec.limits or spec.words or spec.is_switch)
+        }
+        if recipe.preparation.noise is not None:
+            specs["noise"] = Preparation.specs()["noise"]
+        if specs != self._specs:
+            self._offer(specs)
+        values = asdict(recipe.preparation) | asdict(recipe.settings)
+        for form in self._forms.values():
+            form.show_values(values)
+        for name, slider in self._sliders.items():
+            with QSignalBlocker(slider):
+                slider.setValue(round(values[name] / specs[name].step))
+
+    def _offer(self, specs: dict[str, Spec]) -> None:
+        for old in *self._forms.values(), *self._sliders.values():
+            old.hide()
+            old.deleteLater()
+        self._specs, self._forms, self._sliders = specs, {}, {}
+        for name, spec in specs.items():
+            # A form would put the slider on a second line.
+            self._forms[name] = form = Form({name: replace(spec, slider=None)})
+            form.edited.connect(self._edit)
+            form.refused.connect(self.refused)
+            form.left.connect(self.left)
+            if isinstance(box := form.controls[name], ChoiceBox):
+                box.setMinimumContentsLength(max(map(len, spec.words)) * 2 // 3)
+            self._add(form)
+            if spec.slider:
+                self._sliders[name] = slider = described(
+                    Slider(), f"{spec.label} slider", spec.help
+                )
+                slider.setRange(*(round(end / spec.step) for end in spec.slider))
+                slider.setMinimumWidth(130)
+                slider.valueChanged.connect(partial(self._slide, name))
+                self._add(slider)
+
+    def _add(self, widget: QWidget) -> None:
+        self._layout.insertWidget(
+            self._layout.count() - 1, widget, 0, Qt.AlignmentFlag.AlignVCenter
+        )
+        widget.show()
+
+    def _edit(self, name: str, value: object) -> None:
+        self._session.change(**{name: value})
+
+    def _slide(self, name: str, ticks: int) -> None:
+        self._edit(name, round(ticks * self._specs[name].step, 10))
+
+    def _choose_method(self, title: str) -> None:
+        self.left.emit()
+        self._edit("method", next(name for name, each in METHODS.items() if each.title == title))
 
 
 class Presenter(QObject):

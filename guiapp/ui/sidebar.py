@@ -140,7 +140,9 @@ class Sidebar(QScrollArea):
         self.only.clicked.connect(self._train_on_axes)
         self._layout.addWidget(self.only)
         self._views = {
-            view: self._form({n: spec for n, spec in view.specs().items() if n not in _AXES[:2]})
+            view: self._form(
+                {n: s for n, s in view.specs().items() if not (s.in_menu or n in _AXES[:2])}
+            )
             for view in dict.fromkeys(method.view for method in METHODS.values())
         }
 

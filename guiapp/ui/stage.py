@@ -34,6 +34,7 @@ class Stage(QObject):
         self.canvas.name_of = self._name_of
         self.canvas.step_asked.connect(self.player.go)
         self.canvas.zoom_asked.connect(session.zoom_to)
+        self.canvas.title_clicked.connect(self.toggle_enlarged)
         self.canvas.picked.connect(self._on_pick)
         session.picture_changed.connect(self._show_scene)
         session.painting_changed.connect(self._on_painting)
@@ -71,6 +72,27 @@ class Stage(QObject):
     def has_focus(self) -> bool:
         return bool(self.canvas.hasFocus())
 
+    # Enlarging a panel
+
+    @property
+    def enlarged(self) -> str | None:
+        return self._scene.enlarged if self._scene else None
+
+    @property
+    def panel_titles(self) -> dict[str, str]:
+        """Of those that can be enlarged, by name."""
+        if not (self._scene and self._scene.can_enlarge):
+            return {}
+        return {name: each.title(self.player.step) for name, each in self._scene.panels.items()}
+
+    def toggle_enlarged(self, name: str) -> None:
+        self._session.change(enlarged=None if name == self.enlarged else name)
+
+    def enlarge_next(self) -> None:
+        """Each panel in turn, and then all of them again."""
+        names = [None, *self.panel_titles, None]
+        self._session.change(enlarged=names[names.index(self.enlarged) + 1])
+
     # What it shows
 
     @property
@@ -104,6 +126,8 @@ class Stage(QObject):
         if state.painting and reason:
             method = state.experiment.record
             places = method.part("figure").MAP_PLACES if method.can_paint else []
+            if places and state.experiment.view.enlarged:
+                places = [(0, 1, 0, 1)]
             return sketch_scene(state.painting.sketch, places, reason, self.theme)
         if not picture:
             return None

@@ -24,7 +24,7 @@ from guiapp.ui.messages import Messages
 from guiapp.ui.paint_bar import PaintBar
 from guiapp.ui.painting import Painter
 from guiapp.ui.pin_bar import PinBar
-from guiapp.ui.presenting import Presenter
+from guiapp.ui.presenting import ControlStrip, Presenter
 from guiapp.ui.session import Session
 from guiapp.ui.shell import Shell
 from guiapp.ui.sidebar import Sidebar
@@ -46,6 +46,7 @@ class Workbench(QWidget):
         self.exporter = Exporter(self, session, self.stage)
 
         self.sidebar = Sidebar(session)
+        self.strip = ControlStrip(session)
         self.paint_bar = PaintBar(session, self.painter, self.appearance)
         self.pin_bar = PinBar(session)
         self.inspector = Inspector(session, self.stage)
@@ -68,6 +69,7 @@ class Workbench(QWidget):
             self,
             shell,
             session,
+            self.stage,
             self.stage.player,
             self.painter,
             self.documents,
@@ -101,7 +103,7 @@ class Workbench(QWidget):
         middle.addWidget(self.stage.canvas, 1)
         middle.addWidget(self.inspector)
         right = QVBoxLayout()
-        for part in self._top, self.paint_bar, self.messages.banner:
+        for part in self._top, self.strip, self.paint_bar, self.messages.banner:
             right.addWidget(part)
         right.addLayout(middle, 1)
         right.addWidget(self.stage.caption)
@@ -125,6 +127,8 @@ class Workbench(QWidget):
         sidebar.paint_asked.connect(documents.paint_copy)
         sidebar.columns_asked.connect(documents.edit_columns)
         sidebar.left.connect(self.stage.take_focus)
+        self.strip.left.connect(self.stage.take_focus)
+        self.strip.refused.connect(self.messages.report)
         self.transport.export_asked.connect(self.exporter.open_dialog)
         problems = sidebar.refused, self.painter.refused, self.inspector.failed
         for signal in *problems, documents.failed, self.exporter.failed:
@@ -143,8 +147,11 @@ class Workbench(QWidget):
         self.shell.setWindowTitle(f"{experiment.source.origin.name} – guiapp")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter and Escape arrive here when the focused control has no more use for them."""
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        """Keys arrive here when the focused control has no more use for them."""
+        numbered = {str(n): name for n, name in enumerate(self.stage.panel_titles, start=1)}
+        if event.text() in numbered:
+            self.stage.toggle_enlarged(numbered[event.text()])
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             focused = QApplication.focusWidget()
             self.stage.take_focus()
             # Space plays, so Enter is what presses a button.
@@ -152,6 +159,8 @@ class Workbench(QWidget):
                 focused.click()
         elif event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
+        elif self.stage.enlarged and self.stage.has_focus:
+            self.session.change(enlarged=None)
         elif self.session.state.presenting:
             self.session.toggle_presenting()
         elif self.stage.has_focus:

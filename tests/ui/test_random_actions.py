@@ -24,7 +24,7 @@ ACTIONS = int(os.environ.get("GUIAPP_ACTIONS", "200"))
 KEYS = [
     *["Space", "Right", "Right", "Left", "Home", "End", "Esc", "Tab", "F11", "Ctrl+I", "Ctrl+F"],
     *["Ctrl+1", "Ctrl+1", "Ctrl+2", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+=", "Ctrl+-", "Ctrl+0"],
-    *["Ctrl+B", "Ctrl+N", "Ctrl+Z", "Ctrl+Y", "Ctrl+S", "Ctrl+Shift+C"],
+    *["Ctrl+B", "Ctrl+N", "Ctrl+Z", "Ctrl+Y", "Ctrl+S", "Ctrl+Shift+C", "E", "H", "R", "W", "2"],
     *["Ctrl+K", "Ctrl+Shift+K"],
 ]
 TYPED = {
@@ -134,7 +134,7 @@ def check_at_rest(app):
     for _ in range(8):
         experiment = app.settle().session.experiment
     preparation, settings = experiment.recipe.preparation, experiment.recipe.settings
-    for form in app.bench.sidebar.findChildren(Form):
+    for form in [*app.bench.sidebar.findChildren(Form), *app.bench.strip.findChildren(Form)]:
         for name, value in (vars(preparation) | vars(settings)).items():
             if (control := form.controls.get(name)) and control.isVisible():
                 spec = (preparation.specs() | settings.specs())[name]

@@ -78,6 +78,11 @@ class Thumbnails(Panel):
             if member == moment.step:
                 self._current.set_data(*_outline(card))
             tree, label, middle = trace.tree(member), str(member), card.left + card.width / 2
+            if self.hides_next and member > moment.step:
+                regions.hide()
+                numbers.append((middle, face.line / 2, label))
+                splits.append((middle, card.bottom + card.height / 2, "?"))
+                continue
             if len(set(tree.predictions[tree.left == LEAF].tolist())) == 1:
                 label += ": one class"
             numbers.append((middle, face.line / 2, face.fit(label, card.width)))

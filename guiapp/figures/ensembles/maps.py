@@ -12,6 +12,7 @@ from guiapp.figures.cloud import Cloud, boldness
 from guiapp.figures.legend import Key
 from guiapp.figures.maps import Map
 from guiapp.figures.panel import Moment
+from guiapp.figures.point_labels import PointLabels
 from guiapp.figures.regions import Regions, VoteGrid, margin_keys, on_axes
 from guiapp.figures.theme import Mark, Stroke, faded
 from guiapp.models.patches import Patches
@@ -26,6 +27,7 @@ class MemberMap(Map):
     """One member, and the rows as it saw them."""
 
     name = "member"
+    has_weights = True
 
     def __init__(self, trace: EnsembleTrace, cloud: Cloud, area: str, hollow: str = "") -> None:
         super().__init__(cloud)
@@ -37,7 +39,8 @@ class MemberMap(Map):
     def title(self, step: int) -> str:
         if not step:
             return "Equal weights"
-        return f"{capital(self.trace.step_name)} {step} of {self.trace.last_step}, alone"
+        total = "" if self.hides_next else f" of {self.trace.last_step}"
+        return f"{capital(self.trace.step_name)} {step}{total}, alone"
 
     def keys(self, step: int) -> list[Key]:
         return self._keys
@@ -48,6 +51,26 @@ class MemberMap(Map):
         self._regions = Regions(self, Stroke(self.theme.ink, 1.8) if is_stump else None)
         self.plot_unsampled()
         self.points = Points(ax, animated=True)
+        self._weights = None
+        if self.cloud.labels == "weights":
+            self._weights = PointLabels(self, self.plane.xy, self.cloud.train)
+        self._labelled: int | None = None
+
+    @property
+    def largest_marker(self) -> float:
+        return 1.4 * self.cloud.size
+
+    def _label_weights(self, labels: PointLabels, step: int) -> None:
+        """The heaviest first."""
+        if step == self._labelled:
+            return
+        self._labelled, sampled = step, len(self.cloud.train)
+        weights = self.trace.weights(step)[:sampled]
+        diameters = self._diameters(Moment(step)) if step else np.full(sampled, self.cloud.size)
+        ranked = labels.outermost()
+        chosen = labels.first_of(ranked[np.argsort(-weights[ranked], kind="stable")])
+        texts = [self.trace.weight_text(each) for each in weights[chosen]]
+        labels.show(chosen, texts, diameters[chosen])
 
     def depends_on(self, moment: Moment) -> Hashable:
         return moment
@@ -55,6 +78,8 @@ class MemberMap(Map):
     def update(self, moment: Moment) -> None:
         super().update(moment)
         self._regions.hide()
+        if self._weights:
+            self._label_weights(self._weights, moment.step)
         if not moment.step:
             self.points.groups = self.cloud.by_class(self.cloud.train)
             return

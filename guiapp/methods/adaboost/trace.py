@@ -12,6 +12,7 @@ from guiapp.models.boosting import TracedAdaBoost
 from guiapp.traces.members import max_depth
 from guiapp.traces.rounds import EnsembleTrace, Recorder
 from guiapp.traces.trace import Columns, OnProgress, Progress, Recipe, Suspects
+from guiapp.words import number
 
 HEAVIEST = 100
 QUANTILES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
@@ -28,6 +29,13 @@ class BoostTrace(EnsembleTrace):
     def weight_spread(self) -> Floats:
         """(QUANTILES, rounds), as multiples of an equal share."""
         return np.array(self.quantiles).T
+
+    def weights(self, step: int) -> Floats:
+        return super().weights(max(step, 1))
+
+    def weight_text(self, weight: float) -> str:
+        """As a share of all the weight, which is what one works with by hand."""
+        return number(round(weight / self.split.train_count, 12))
 
     def row_results(self, step: int) -> Columns:
         weights = np.full(len(self.split.y), np.nan)

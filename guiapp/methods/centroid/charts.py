@@ -123,9 +123,9 @@ class PassScore(StepChart):
         return f"{capital(split.scored_name)} {split.score_name} by pass"
 
     def keys(self, step: int) -> list[Key]:
-        keys = [Key(f"plain {self.trace.scores[0]:.3f}", self._plain)]
+        keys = [Key("plain", self._plain, f" {self.trace.scores[0]:.3f}")]
         if self.trace.settings.optimize:
-            keys.append(Key(f"pruned {self.trace.scores[step]:.3f}", self._pruned))
+            keys.append(Key("pruned", self._pruned, f" {self.trace.scores[step]:.3f}"))
         return keys
 
     def scales(self) -> tuple[Scale, Scale]:
@@ -178,6 +178,8 @@ class PathPlot(Panel):
     def _scale(self, axis: int, length: float) -> Scale:
         shifts, name = self._shifts[:, axis], self.plane.names[axis]
         label = name if self.plane.features else name.partition(" (")[0]
+        if self.hides_next:
+            shifts = np.append(shifts, -shifts)  # so that the scale gives no direction away
         return span(shifts, label, least=1.35 * np.ptp(shifts) or 0.004 * length)
 
     def plot(self, ax: Axes) -> None:
@@ -191,11 +193,14 @@ class PathPlot(Panel):
     def update(self, moment: Moment) -> None:
         theme, glide = self.theme, moment.phase(*GLIDE)
         paths = so_far(self._shifts, max(moment.step - 1 + glide, 0))
-        self._lines.set_data(*joined(paths.T[code] for code in self._moved))
+        moved = self._moved
+        if self.hides_next:
+            moved = np.flatnonzero((paths != paths[0]).any(axis=(0, 1))).tolist()
+        self._lines.set_data(*joined(paths.T[code] for code in moved))
         self._points.groups = [
-            *((paths[:, :, code], theme.mark(code, 7, 1)) for code in self._moved),
+            *((paths[:, :, code], theme.mark(code, 7, 1)) for code in moved),
             (paths[0].T, INITIAL),
-            *centroid_markers(theme, paths[-1], 11, self._moved),
+            *centroid_markers(theme, paths[-1], 11, moved),
         ]
         self._numbers.show(self._pass_numbers(paths if glide == 1 else paths[: moment.step]))
 

@@ -60,20 +60,22 @@ def scene(trace: PruneTrace, cloud: Cloud, view: PruneView) -> Scene:
     slots = (
         row(maps, 0, 1) if view.charts == "none" else row(maps, height, 1) + row(charts, 0, height)
     )
-    legend, caption = partial(_legend, trace, cloud), PruneWording(trace).caption
+    legend = partial(_legend, trace, cloud, view.hide_next)
+    caption = PruneWording(trace, view.hide_next).caption
     return Scene(theme, slots, legend, caption, trace.last_step, transition=2, dwell=0.7)
 
 
-def _legend(trace: PruneTrace, cloud: Cloud, step: int) -> list[Key]:
+def _legend(trace: PruneTrace, cloud: Cloud, hides_next: bool, step: int) -> list[Key]:
     theme, is_few = cloud.theme, trace.split.class_count <= 3
     lost = 1 - trace.kept[step] / trace.kept[0]
 
     def share_removed(code: int) -> str:
         """With many classes, only those that lose rows have room for their share."""
-        if trace.kept[-1, code] == trace.kept[0, code]:
+        known = trace.kept[step if hides_next else -1, code]
+        if known == trace.kept[0, code]:
             return " (0% removed)" if is_few and trace.last_step else ""
         # With as many digits at the start as at the end, so that the legend holds still.
-        final = 1 - trace.kept[-1, code] / trace.kept[0, code]
+        final = 1 - known / trace.kept[0, code]
         share = f"{lost[code]:.2%}" if final < 0.01 else f"{lost[code]:.1%}"
         return f" ({share} removed)" if is_few else f" (−{share})"
 
@@ -203,7 +205,8 @@ class PruningMap(_CentroidMap):
             return "Pruning is off"
         if not self.trace.last_step:
             return "Nothing to prune"
-        return f"Pruning, pass {step} of {self.trace.last_step}" if step else "Before pruning"
+        total = "" if self.hides_next else f" of {self.trace.last_step}"
+        return f"Pruning, pass {step}{total}" if step else "Before pruning"
 
     def keys(self, step: int) -> list[Key]:
         ring = Key("this pass", Mark("o", 10, self.theme.grey, self.theme.ink, 1.3))

@@ -38,6 +38,8 @@ class PruneWording(Wording[PruneTrace]):
             return f"Pruning is off, so each centroid is the mean of its whole class. {accuracy}."
         if trace.last_step == 0:
             return f"{_why_nothing_goes(trace)} {accuracy}."
+        if step == 0 and self.hides_next:
+            return f"Each centroid starts as the mean of its class. {accuracy}."
         if step == 0:
             going = counted(int((trace.kept[0] - trace.kept[1]).sum()), "row")
             return (
@@ -68,7 +70,8 @@ class PruneWording(Wording[PruneTrace]):
     def story(self, history: Columns, index: int, step: int) -> str:
         trace, note = self.trace, None
         in_picture = index < trace.split.train_count and trace.removed_in[index] > 0
-        if trace.removed_from_all is not None and in_picture != trace.outliers[index]:
+        may_tell = trace.removed_from_all is not None and not self.hides_next
+        if may_tell and in_picture != trace.outliers[index]:
             note = f"With the test rows pruned too, it {'stays' if in_picture else 'goes'}."
         return sentences(self._fate(history, index, step), note)
 
@@ -83,6 +86,8 @@ class PruneWording(Wording[PruneTrace]):
         if index >= trace.split.train_count:
             return f"Held out, so it moves no centroid. {now}"
         removed = int(trace.removed_in[index])
+        if self.hides_next and not 0 < removed <= step:
+            return f"Kept so far. {now}"
         if not removed:
             return f"Never removed. {now}"
         if removed > step:

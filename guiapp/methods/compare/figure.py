@@ -144,27 +144,29 @@ class ScoreTable(Panel):
             width - 17.2 * face.size,
             height - (np.arange(len(rows)) + 0.5) * pitch,
         )
+        self._right = width - 4.2 * face.size
         for number, (y, (name, score, best, time)) in enumerate(zip(self._y, rows, strict=True)):
             style: dict[str, Any] = face.style | {
                 "va": "center",
                 "color": theme.ink if number else theme.muted,
             }
             ax.text(1.2 * face.size, y, face.fit(name, self._left - 1.7 * face.size), **style)
-            ax.text(width - 4.2 * face.size, y, best, ha="right", **style)
             ax.text(width - 1, y, time, ha="right", **style)
             if 1 <= number <= len(keys):
                 colour = _stroke(theme, keys[number - 1]).colour
                 self.line([face.size / 2], [y], Mark("s", 7, colour))
             else:
                 ax.text(self._left, y, score, **style)
+                ax.text(self._right, y, best, ha="right", **style)
             if number in (0, len(keys)):
                 self.level(y - pitch / 2, Stroke(theme.rule, 1))
-        self._scores = self.labels(zorder=4)
+        self._scores, self._best = self.labels(zorder=4), self.labels(ha="right", zorder=4)
 
     def update(self, moment: Moment) -> None:
-        rows = score_rows(self.trace, moment.step)
+        rows = score_rows(self.trace, moment.step, self.hides_next)
         ensembles = range(1, len(self.trace.ensembles) + 1)
         self._scores.show((self._left, self._y[n], rows[n][1]) for n in ensembles)
+        self._best.show((self._right, self._y[n], rows[n][2]) for n in ensembles)
 
 
 class VotingPlot(_BySize):

@@ -73,7 +73,9 @@ def scoring(trace: CompareTrace) -> str:
     return f"{partly}{trace.planned} folds"
 
 
-def score_rows(trace: CompareTrace, step: int) -> list[tuple[str, str, str, str]]:
+def score_rows(
+    trace: CompareTrace, step: int, hides_next: bool = False
+) -> list[tuple[str, str, str, str]]:
     """The table, with its header first."""
 
     def accuracy(each: Contender, index: int) -> str:
@@ -88,6 +90,8 @@ def score_rows(trace: CompareTrace, step: int) -> list[tuple[str, str, str, str]
     rows = [("", f"{trace.split.score} ± sd", "best size", "fit")]
     for each in trace.ensembles.values():
         best = "–" if each.failed else str(each.best_size)
+        if hides_next and step < trace.last_step:
+            best = "?"
         rows.append((each.name, accuracy(each, step - 1), best, time(each.seconds)))
     rows += [
         (each.name, accuracy(each, 0), "", time(each.seconds)) for each in trace.baselines.values()

@@ -4,10 +4,11 @@ from functools import cached_property
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.figures.artists import Points
-from guiapp.figures.charts import plot_baseline, score_scale
+from guiapp.figures.charts import StepChart, plot_baseline, score_scale
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.confusion import Confusion
 from guiapp.figures.diagram import DIAGRAM_KEYS, Diagram
@@ -37,7 +38,8 @@ def scene(trace: TreeTrace, cloud: Cloud, view: TreeView) -> Scene:
         Slot(chart(trace, theme), 0.6, 1, 0, 0.44),
     ]
     keys = [*cloud.keys(), Key(f"One tree, on {trace.split.dataset.name}"), *cloud.notes()]
-    return Scene(theme, slots, lambda _: keys, TreeWording(trace).caption, trace.last_step)
+    caption = TreeWording(trace, view.hide_next).caption
+    return Scene(theme, slots, lambda _: keys, caption, trace.last_step)
 
 
 class PrunedDiagram(Panel):
@@ -104,7 +106,7 @@ class TreeMap(Map):
             self._mistakes.groups = self.cloud.mistakes(predictions)
 
 
-class AlphaPlot(Panel):
+class AlphaPlot(StepChart):
     name = "validation"
 
     def __init__(self, trace: TreeTrace, theme: Theme) -> None:
@@ -113,6 +115,7 @@ class AlphaPlot(Panel):
         # A logarithmic axis has no 0, so the full tree stands at its left.
         real = alphas[alphas > 1e-12]
         self._x = np.maximum(alphas, real[0] / 1.6 if len(real) else 0.01)
+        self.first, self.last = 0, trace.last_step
         self._mean, std = trace.curves["cv_mean"], trace.curves["cv_std"]
         self._low, self._high = self._mean - std, self._mean + std
         self._chosen, self._preset = (
@@ -125,10 +128,20 @@ class AlphaPlot(Panel):
 
     def keys(self, step: int) -> list[Key]:
         trace = self.trace
-        keys = [Key(f"chosen {number(trace.alpha(trace.chosen_step))}", self._chosen)]
+        alpha = number(trace.alpha(trace.chosen_step)) if self._shows_choice(step) else "?"
+        keys = [Key("chosen", self._chosen, f" {alpha}")]
         if trace.preset_alpha:
             keys.append(Key(f"preset {trace.preset_alpha:g}", self._preset))
         return keys
+
+    def _shows_choice(self, step: int) -> bool:
+        return step == self.last or not self.hides_next
+
+    def place_of(self, steps: ArrayLike) -> Floats:
+        return np.asarray(self._x[np.asarray(steps, np.intp)])
+
+    def values_at(self, step: int) -> list[float]:
+        return [self._mean[step]]
 
     def scales(self) -> tuple[Scale, Scale]:
         across = log_span(self._x[0], self._x[-1], "alpha (the leftmost point is 0)")
@@ -138,27 +151,24 @@ class AlphaPlot(Panel):
         return [Series("mean", self._x, self._mean, Stroke(self.theme.ink, 1.8))]
 
     def plot(self, ax: Axes) -> None:
-        x, theme = self._x, self.theme
+        super().plot(ax)
+        steps, theme = np.arange(self.last + 1), self.theme
         plot_baseline(self, self.trace.baseline)
-        if len(x) <= _MOST_ERROR_BARS:
-            bars = np.column_stack([self._low, self._high, np.full(len(x), np.nan)]).ravel()
-            self.line(x.repeat(3), bars, Stroke(faded(theme.muted, 0.6), 1.2))
-            self.line(x, self._mean, Mark("o", 4.5, theme.ink))
+        if len(steps) <= _MOST_ERROR_BARS:
+            bars = np.column_stack([self._low, self._high, np.full(len(steps), np.nan)]).ravel()
+            self.curve(steps.repeat(3), bars, Stroke(faded(theme.muted, 0.6), 1.2))
+            self.curve(steps, self._mean, Mark("o", 4.5, theme.ink))
         else:
-            self.band(x, self._low, self._high, faded(theme.muted, 0.22))
-        self.line(x, self._mean, Stroke(theme.ink, 1.8))
-        self.upright(x[self.trace.chosen_step], self._chosen)
+            self.spread(steps, self._low, self._high, faded(theme.muted, 0.22))
+        self.curve(steps, self._mean, Stroke(theme.ink, 1.8))
+        chosen = self._x[self.trace.chosen_step]
+        self._choice = self.upright(chosen, self._chosen, animated=self.hides_next)
         if self.trace.preset_alpha:
             self.upright(self.trace.preset_alpha, self._preset)
-        self._cursor = self.upright(
-            1, Stroke(faded(theme.accent, 0.7), 1.5), animated=True, zorder=4
-        )
-        self._crossing = self.moving_line(Mark("o", 9, theme.accent), zorder=4)
 
     def update(self, moment: Moment) -> None:
-        x = self._x[moment.step]
-        self._cursor.set_xdata([x, x])
-        self._crossing.set_data([x], [self._mean[moment.step]])
+        super().update(moment)
+        self._choice.set_visible(self._shows_choice(moment.step))
 
     def step_at(self, x: float, y: float, step: int) -> int | None:
         return int(np.abs(np.log(self._x / x)).argmin())

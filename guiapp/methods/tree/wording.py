@@ -13,11 +13,6 @@ class TreeWording(Wording[TreeTrace]):
         trace = self.trace
         now = {name: values[step] for name, values in trace.curves.items()}
         test = f", test {now['test_score']:.3f}" if trace.split.test_count else ""
-        chosen = trace.chosen_step
-        which = "This is the chosen alpha"
-        if step != chosen:
-            size = leaves(int(trace.curves["leaves"][chosen]))
-            which = f"The chosen alpha is {number(trace.alpha(chosen))} ({size})"
         subject = f"At alpha {number(trace.alpha(step))} the tree" if step else "The full tree"
         training = f"training {trace.split.score_name} {now['train_score']:.3f}"
         # At a lone leaf's alpha, the folds' own trees may still have a split.
@@ -28,8 +23,19 @@ class TreeWording(Wording[TreeTrace]):
         return sentences(
             f"{subject} has {leaves(int(now['leaves']))}: {training}{test}{folds}.",
             self.missed_classes(step),
-            f"{which}: the largest within one standard error of the best.",
+            self._choice(step),
         )
+
+    def _choice(self, step: int) -> str | None:
+        """It rests on every step, so it waits for the last if what comes next is hidden."""
+        trace, chosen = self.trace, self.trace.chosen_step
+        if self.hides_next and step < trace.last_step:
+            return None
+        which = "This is the chosen alpha"
+        if step != chosen:
+            size = leaves(int(trace.curves["leaves"][chosen]))
+            which = f"The chosen alpha is {number(trace.alpha(chosen))} ({size})"
+        return f"{which}: the largest within one standard error of the best."
 
     def story(self, history: Columns, index: int, step: int) -> str:
         return f"This tree predicts {class_name(np.asarray(history['prediction'])[step])}."
