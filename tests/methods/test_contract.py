@@ -105,4 +105,5 @@ def test_it_has_help(command, capsys):
         main([command, "--help"])
     printed = capsys.readouterr().out
     for name in METHODS[command].settings.specs() | METHODS[command].view.specs():
-        assert f"--{name.replace('_', '-')}" in printed
+        flag = "panel" if name == "enlarged" else name.replace("_", "-")
+        assert f"--{flag}" in printed
