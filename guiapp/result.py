@@ -262,6 +262,11 @@ def _as_asked(opened: Experiment, command: str, values: dict[str, Any]) -> Exper
     for name in filter(None, (experiment.map_view.x_axis, experiment.map_view.y_axis)):
         # This refuses an axis that is no feature.
         replace(experiment.source, only=(name,)).dataset(experiment.recipe.preparation)
+    for name, spec in experiment.record.view.specs().items():
+        if spec.names_class and values.get(name) is not None:
+            classes = experiment.source.dataset(experiment.recipe.preparation).classes
+            if values[name] not in classes:
+                raise InputError(f"No class {values[name]!r}. There are: {', '.join(classes)}.")
     return experiment
 
 

@@ -24,6 +24,7 @@ class Spec:
     slider: tuple[float, float] | None = None
     usual: tuple[float, ...] = ()  # the numbers offered in a list beside the words
     switch: bool = False  # on or off, though its default is None
+    names_class: bool = False  # its text is a class's label, which matters with three or more
     seldom: bool = False  # the window folds it away under "More" while it has its default
     in_menu: bool = False  # the window has it in the View menu, and not in the sidebar
 

@@ -1,7 +1,9 @@
 """A tree as boxes and branches. What does not fit is folded into "n leaves"."""
 
 import heapq
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.collections import PolyCollection
@@ -11,7 +13,7 @@ from guiapp.data.split import Split
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Panel
 from guiapp.figures.text import LEADING, Typeface, literal
-from guiapp.figures.theme import Colour, Stroke, blend
+from guiapp.figures.theme import Colour, Stroke, Theme, blend
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree import Tree
 from guiapp.traces.conditions import condition
@@ -20,6 +22,20 @@ from guiapp.words import percent
 DIAGRAM_KEYS = [Key("yes goes left"), Key("leaf: class, purity"), Key("stack: a folded branch")]
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 _SLOT = 5.6  # the least width of a box, in font sizes
+
+
+class LeafLook(NamedTuple):
+    """What a node's box shows where the tree ends there."""
+
+    lines: tuple[str, str]
+    colour: Colour
+    strength: float  # of the colour in its fill
+
+
+def voting_leaf(tree: Tree, node: int, split: Split, theme: Theme) -> LeafLook:
+    code, purity = int(tree.predictions[node]), float(tree.shares[node].max())
+    lines = split.dataset.classes[code], percent(purity)
+    return LeafLook(lines, theme.colour(code), 0.12 + 0.3 * purity**2)
 
 
 @dataclass
@@ -58,7 +74,14 @@ def _unfold(tree: Tree, leaves: Ints, slots: int, levels: int) -> list[_Node]:
 class Diagram:
     """Its artists, on a panel that has no axes."""
 
-    def __init__(self, panel: Panel, recoder: Recoder, split: Split) -> None:
+    def __init__(
+        self,
+        panel: Panel,
+        recoder: Recoder,
+        split: Split,
+        leaf_look: Callable[[Tree, int], LeafLook] | None = None,
+    ) -> None:
+        self._look = leaf_look or (lambda tree, node: voting_leaf(tree, node, split, panel.theme))
         self._panel, self._recoder, self._split = panel, recoder, split
         self._branches = panel.moving_line(Stroke(panel.theme.muted, 1.2), snap=True)
         self._boxes = PolyCollection([], linewidths=1.2, zorder=2.5, animated=True)
@@ -111,22 +134,21 @@ class Diagram:
             text.set_fontsize(face.size)
 
     def _lines(self, tree: Tree, node: _Node, face: Typeface, room: float) -> list[str]:
-        shares = tree.shares[node.index]
         if node.children:
             lines = condition(tree, node.index, self._recoder, self._split)
         elif len(node.leaves) == 1:
-            lines = self._split.dataset.classes[shares.argmax()], percent(shares.max())
+            lines = self._look(tree, node.index).lines
         else:
             lines = f"+{len(node.leaves):,}", "leaves"
         return [face.elide(line, room) for line in lines]
 
     def _colours(self, tree: Tree, node: _Node) -> tuple[Colour, Colour]:
-        theme, shares = self._panel.theme, tree.shares[node.index]
+        theme = self._panel.theme
         if node.children:
             return theme.paper, theme.muted
-        colour = theme.colour(int(shares.argmax()))
-        strength = 0.12 + 0.3 * shares.max() ** 2 if len(node.leaves) == 1 else 0.08
-        return blend(theme.paper, colour, strength), colour
+        look = self._look(tree, node.index)
+        strength = look.strength if len(node.leaves) == 1 else 0.08
+        return blend(theme.paper, look.colour, strength), look.colour
 
 
 def _room(node: _Node, nodes: list[_Node], slots: int) -> float:

@@ -115,6 +115,11 @@ def leaf_classes(grid: Grid, bounds: Floats, classes: Ints) -> Ints:
     return winners
 
 
+def leaf_numbers(grid: Grid, bounds: Floats) -> Ints:
+    """Which of one tree's leaves each cell lies in."""
+    return leaf_classes(grid, bounds, np.arange(len(bounds)))
+
+
 def borders(grid: Grid, winners: Ints) -> tuple[Floats, Floats]:
     """The x and y of the lines between classes, with NaN between the pieces."""
 
@@ -149,6 +154,11 @@ class Regions:
     def show_tree(self, bounds: Floats, classes: Ints, view: Limits, asked: Limits) -> None:
         grid = Grid.through(bounds, view, asked)
         self.show_classes(grid, leaf_classes(grid, bounds, classes))
+
+    def show_leaves(self, grid: Grid, leaves: Ints, colours: NDArray[np.uint32]) -> None:
+        """Each leaf in its own `packed` colour."""
+        self._cells.set_data(*grid, colours.take(leaves))
+        self._border.set_data(*borders(grid, leaves))
 
     def show_shares(self, grid: Grid, shares: Floats) -> None:
         """Shaded by how far the largest of the (classes, up, across) shares leads the next."""

@@ -77,6 +77,17 @@ def answers(split: Split, rows: slice | Ints) -> Answers:
     return Answers(split.y[rows], split.class_count)
 
 
+def leads(scores: Floats, y: Ints) -> Floats:
+    """By how much each row's own class leads the best other, in (classes, rows) scores."""
+    if len(scores) == 2:
+        gaps: Floats = scores[1] - scores[0]
+        return np.where(y, gaps, -gaps)
+    others, own = scores.copy(), (y, np.arange(len(y)))
+    others[own] = -np.inf
+    rivals: Floats = others.max(axis=0)
+    return scores[own] - rivals
+
+
 def commonest_class(split: Split) -> int:
     return int(np.bincount(split.y[split.train]).argmax())
 

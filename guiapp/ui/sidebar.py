@@ -241,6 +241,12 @@ class Sidebar(QScrollArea):
                 values[axis] = name
         self.axes.setVisible(is_pair)
         self.axes.show_values(values)
+        classes = picture.trace.split.dataset.classes if picture else ()
+        for name in (name for name, spec in view.specs().items() if spec.names_class):
+            chosen = values.pop(name)
+            if len(classes) > 2:
+                self._views[type(view)].controls[name].offer(classes)
+                values[name] = chosen if chosen in classes else classes[0]
         for kind, form in self._views.items():
             if kind is not type(view):
                 form.hide()

@@ -5,17 +5,17 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
 from guiapp.data.projection import Limits
-from guiapp.figures.cloud import Cloud
-from guiapp.figures.diagram import DIAGRAM_KEYS, Diagram
+from guiapp.figures.diagram import Diagram
+from guiapp.figures.ensembles.members import Members
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Moment, Panel, band_outline
-from guiapp.figures.regions import Grid, Regions, leaf_classes, on_axes
+from guiapp.figures.regions import Grid, Regions, leaf_numbers
 from guiapp.figures.text import LEADING
 from guiapp.figures.theme import Stroke, Theme
 from guiapp.models.tree import LEAF
 from guiapp.traces.conditions import condition
 from guiapp.traces.rounds import EnsembleTrace
-from guiapp.words import capital, leaves, percent
+from guiapp.words import leaves, percent
 
 
 class _Detail(Panel):
@@ -35,15 +35,15 @@ class Thumbnails(Panel):
     name = "thumbnails"
     scrubs = False  # the strip moves under the pointer
 
-    def __init__(self, trace: EnsembleTrace, cloud: Cloud) -> None:
-        super().__init__(cloud.theme)
-        self.trace, self.plane, self._home = trace, cloud.plane, cloud.home
+    def __init__(self, members: Members) -> None:
+        super().__init__(members.theme)
+        self.members, self.trace, self.plane = members, members.trace, members.cloud.plane
 
     def title(self, step: int) -> str:
         return "Nearby members"
 
     def keys(self, step: int) -> list[Key]:
-        return [Key("the regions of each" if self.plane.is_exact else "the first split of each")]
+        return self.members.thumbnail_keys()
 
     def plot(self, ax: Axes) -> None:
         (width, height), theme = self.size, self.theme
@@ -77,22 +77,20 @@ class Thumbnails(Panel):
         ):
             if member == moment.step:
                 self._current.set_data(*_outline(card))
-            tree, label, middle = trace.tree(member), str(member), card.left + card.width / 2
+            tree, middle = self.members.tree(member), card.left + card.width / 2
             if self.hides_next and member > moment.step:
                 regions.hide()
-                numbers.append((middle, face.line / 2, label))
+                numbers.append((middle, face.line / 2, str(member)))
                 splits.append((middle, card.bottom + card.height / 2, "?"))
                 continue
-            if len(set(tree.predictions[tree.left == LEAF].tolist())) == 1:
-                label += ": one class"
+            label = f"{member}{self.members.remark(member)}"
             numbers.append((middle, face.line / 2, face.fit(label, card.width)))
-            if patches := trace.rounds[member - 1].patches:
-                bounds, home = on_axes(patches.bounds, self.plane.features), self._home
+            if self.plane.is_exact and (bounds := self.members.leaf_bounds(member)) is not None:
+                home = self.members.cloud.home
                 grid = Grid.through(bounds, home, home, most=100)
-                winners = leaf_classes(grid, bounds, patches.votes.argmax(axis=1))
                 x = np.interp(grid.x, (home.left, home.right), (card.left, card.right))
                 y = np.interp(grid.y, (home.bottom, home.top), (card.bottom, card.top))
-                regions.show_classes(Grid(x, y), winners, 0.4)
+                self.members.shade(regions, member, Grid(x, y), leaf_numbers(grid, bounds), 0.4)
                 continue
             lines = [leaves(tree.leaf_count)]
             if tree.leaf_count > 1:
@@ -111,22 +109,27 @@ def _outline(card: Limits) -> tuple[list[float], list[float]]:
 class MemberDiagram(_Detail):
     name = "diagram"
 
+    def __init__(self, members: Members) -> None:
+        super().__init__(members.trace, members.theme)
+        self.members = members
+
     def title(self, step: int) -> str:
         if not step:
             return "The member as a tree"
-        return f"{capital(self.trace.step_name)} {step}: {leaves(self.trace.tree(step).leaf_count)}"
+        return f"{self.members.name(step)}: {leaves(self.members.tree(step).leaf_count)}"
 
     def keys(self, step: int) -> list[Key]:
-        return DIAGRAM_KEYS
+        return self.members.diagram_keys()
 
     def plot(self, ax: Axes) -> None:
         super().plot(ax)
-        self._diagram = Diagram(self, self.trace.model.recoder_, self.trace.split)
+        recoder, split = self.trace.model.recoder_, self.trace.split
+        self._diagram = Diagram(self, recoder, split, self.members.leaf_look)
 
     def update(self, moment: Moment) -> None:
         super().update(moment)
         if moment.step:
-            tree = self.trace.tree(moment.step)
+            tree = self.members.tree(moment.step)
             self._diagram.show(tree, np.flatnonzero(tree.left == LEAF))
         else:
             self._diagram.hide()

@@ -5,33 +5,69 @@ from collections.abc import Hashable
 import numpy as np
 from matplotlib.axes import Axes
 
-from guiapp.data.dataset import Floats
+from guiapp.data.dataset import Floats, Ints
 from guiapp.data.wording import counted
 from guiapp.figures.artists import Group, Points
 from guiapp.figures.cloud import Cloud, boldness
+from guiapp.figures.ensembles.members import Members
 from guiapp.figures.legend import Key
 from guiapp.figures.maps import Map
 from guiapp.figures.panel import Moment
 from guiapp.figures.point_labels import PointLabels
-from guiapp.figures.regions import Regions, VoteGrid, margin_keys, on_axes
+from guiapp.figures.regions import Grid, Regions, VoteGrid, leaf_numbers, margin_keys, on_axes
 from guiapp.figures.theme import Mark, Stroke, faded
 from guiapp.models.patches import Patches
 from guiapp.traces.rounds import EnsembleTrace
-from guiapp.words import capital
 
 # Marker diameters: a weightless row stays visible, and a heavy one leaves room for the rest.
 SMALLEST, LARGEST = 1.5, 34
 
 
+def in_half_points(diameters: Floats) -> Ints:
+    """Rounded, to half points where they are small, so that rows share a few markers."""
+    halves = np.where(diameters < 4, np.rint(2 * diameters), 2 * np.rint(diameters))
+    return halves.astype(np.intp)
+
+
 class MemberMap(Map):
-    """One member, and the rows as it saw them."""
+    """One member's regions, under the rows as it saw them."""
 
     name = "member"
+
+    def __init__(self, members: Members) -> None:
+        super().__init__(members.cloud)
+        self.members, self.trace = members, members.trace
+
+    def rows(self, moment: Moment) -> list[Group]:
+        raise NotImplementedError
+
+    def plot(self, ax: Axes) -> None:
+        super().plot(ax)
+        is_stump = self.trace.model.max_depth == 1
+        self._regions = Regions(self, Stroke(self.theme.ink, 1.8) if is_stump else None)
+        self.plot_unsampled()
+        self.points = Points(ax, animated=True)
+
+    def depends_on(self, moment: Moment) -> Hashable:
+        return moment
+
+    def update(self, moment: Moment) -> None:
+        super().update(moment)
+        self._regions.hide()
+        self.points.groups = self.rows(moment)
+        if moment.step and (bounds := self.members.leaf_bounds(moment.step)) is not None:
+            grid = Grid.through(bounds, self.view, self.asked)
+            self.members.shade(self._regions, moment.step, grid, leaf_numbers(grid, bounds))
+
+
+class WeightMap(MemberMap):
+    """A voting member. A marker's area is its row's weight, and mistakes are outlined."""
+
     has_weights = True
 
-    def __init__(self, trace: EnsembleTrace, cloud: Cloud, area: str, hollow: str = "") -> None:
-        super().__init__(cloud)
-        self.trace, theme = trace, self.theme
+    def __init__(self, members: Members, area: str, hollow: str = "") -> None:
+        super().__init__(members)
+        theme = self.theme
         self._keys = [Key("wrong", Mark("o", 9, theme.rule, theme.ink, 1.4)), Key(area)]
         if hollow:
             self._keys.insert(0, Key(hollow, Mark("o", 6, None, theme.muted)))
@@ -40,17 +76,13 @@ class MemberMap(Map):
         if not step:
             return "Equal weights"
         total = "" if self.hides_next else f" of {self.trace.last_step}"
-        return f"{capital(self.trace.step_name)} {step}{total}, alone"
+        return f"{self.members.name(step)}{total}, alone"
 
     def keys(self, step: int) -> list[Key]:
         return self._keys
 
     def plot(self, ax: Axes) -> None:
         super().plot(ax)
-        is_stump = self.trace.model.max_depth == 1
-        self._regions = Regions(self, Stroke(self.theme.ink, 1.8) if is_stump else None)
-        self.plot_unsampled()
-        self.points = Points(ax, animated=True)
         self._weights = None
         if self.cloud.labels == "weights":
             self._weights = PointLabels(self, self.plane.xy, self.cloud.train)
@@ -72,37 +104,18 @@ class MemberMap(Map):
         texts = [self.trace.weight_text(each) for each in weights[chosen]]
         labels.show(chosen, texts, diameters[chosen])
 
-    def depends_on(self, moment: Moment) -> Hashable:
-        return moment
-
     def update(self, moment: Moment) -> None:
         super().update(moment)
-        self._regions.hide()
         if self._weights:
             self._label_weights(self._weights, moment.step)
-        if not moment.step:
-            self.points.groups = self.cloud.by_class(self.cloud.train)
-            return
-        self.points.groups = self._weighted_rows(moment)
-        tree, features = self.trace.tree(moment.step), self.plane.features
-        if patches := self.trace.rounds[moment.step - 1].patches:
-            bounds, classes = on_axes(patches.bounds, features), patches.votes.argmax(axis=1)
-            self._regions.show_tree(bounds, classes, self.view, self.asked)
-        elif tree.leaf_count == 2 and tree.feature[0] in features:
-            # A stump's two sides are true whatever the other features are.
-            threshold = self.trace.model.recoder_.in_user_units(tree.feature, tree.threshold)[0]
-            bounds = np.tile([-np.inf, np.inf], (2, 2, 1))
-            axis = features.index(tree.feature[0])
-            bounds[0, axis, 1] = bounds[1, axis, 0] = threshold
-            self._regions.show_tree(bounds, tree.predictions[1:], self.view, self.asked)
 
-    def _weighted_rows(self, moment: Moment) -> list[Group]:
+    def rows(self, moment: Moment) -> list[Group]:
         cloud, theme, classes = self.cloud, self.theme, self.trace.split.class_count
+        if not moment.step:
+            return cloud.by_class(cloud.train)
         now = self.trace.rounds[moment.step - 1]
         codes = self.trace.split.y[now.rows]
-        # Sizes are rounded, to half points where they are small, so that rows share a few markers.
-        sizes = self._diameters(moment)
-        halves = np.where(sizes < 4, np.rint(2 * sizes), 2 * np.rint(sizes)).astype(np.intp)
+        halves = in_half_points(self._diameters(moment))
         halves[now.weights == 0] = 0
         wrong = now.member_predictions != codes
         bold = boldness(wrong, few=120)
@@ -143,11 +156,17 @@ class EnsembleMap(Map):
         self.trace = trace
 
     def title(self, step: int) -> str:
-        return f"Ensemble of {counted(step, 'member')}" if step else "No ensemble yet"
+        if not step:
+            return "No ensemble yet"
+        if self.trace.model.scores_are_votes:
+            return f"Ensemble of {counted(step, 'member')}"
+        shown = "Probabilities" if self.plane.is_exact else "Predictions"
+        return f"{shown}, {self.trace.step_name} {step}"
 
     def keys(self, step: int) -> list[Key]:
         if self.plane.is_exact:
-            return margin_keys(self.theme, "the winner's lead")
+            are_votes = self.trace.model.scores_are_votes
+            return margin_keys(self.theme, "the winner's lead" if are_votes else "lead in p")
         return [Key("misclassified", self.cloud.cross)]
 
     def plot(self, ax: Axes) -> None:

@@ -2,31 +2,28 @@
 
 from collections.abc import Callable, Sequence
 
-from guiapp.figures.cloud import Cloud
 from guiapp.figures.confusion import Confusion
 from guiapp.figures.ensembles.charts import Curve, ScoreCurves
 from guiapp.figures.ensembles.details import Importances, MemberDiagram, Thumbnails
-from guiapp.figures.ensembles.maps import EnsembleMap
+from guiapp.figures.ensembles.maps import EnsembleMap, MemberMap
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Panel
 from guiapp.figures.scene import MAPS_FROM, Scene, row
 from guiapp.figures.theme import DASHED, Stroke
-from guiapp.traces.rounds import EnsembleTrace
 from guiapp.words import capital
 
 
 def ensemble_scene(
-    trace: EnsembleTrace,
-    cloud: Cloud,
+    member: MemberMap,
     detail: str,
     *,
     name: str,
     caption: Callable[[int], str],
-    member: Panel,
     charts: Sequence[Panel],
     more_scores: Sequence[Curve] = (),
 ) -> Scene:
     """`charts` are the lower row unless `detail` names another."""
+    trace, cloud = member.trace, member.cloud
     theme, split = cloud.theme, trace.split
     scores = [Curve("train_score", "training", Stroke(theme.muted, 1.4, DASHED))]
     if split.test_count:
@@ -34,8 +31,8 @@ def ensemble_scene(
     title = capital(split.score_name)
     score = ScoreCurves(trace, theme, "accuracy", title, [*scores, *more_scores])
     details: dict[str, tuple[Sequence[Panel], float]] = {
-        "members": ([Thumbnails(trace, cloud)], 0.33),
-        "diagram": ([MemberDiagram(trace, theme)], 0.5),
+        "members": ([Thumbnails(member.members)], 0.33),
+        "diagram": ([MemberDiagram(member.members)], 0.5),
         "scores": ([Importances(trace, theme), Confusion(trace, theme, first_step=1)], 0.5),
     }
     lower, height = details.get(detail, (charts, MAPS_FROM))

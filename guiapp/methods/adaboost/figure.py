@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.ensembles.charts import ByRound, Curve, RoundCurves
-from guiapp.figures.ensembles.maps import MemberMap
+from guiapp.figures.ensembles.maps import WeightMap
+from guiapp.figures.ensembles.members import Members
 from guiapp.figures.ensembles.scene import ensemble_scene
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Series
@@ -27,12 +28,10 @@ def scene(trace: BoostTrace, cloud: Cloud, view: EnsembleView) -> Scene:
     ink, chance = Stroke(theme.ink, 1.4), 1 - 1 / trace.split.class_count
     error, alpha = Curve("error", "error ε", ink), Curve("alpha", "alpha", ink)
     return ensemble_scene(
-        trace,
-        cloud,
+        WeightMap(Members(trace, cloud), "area = weight"),
         view.detail,
         name=f"Boosting, {trace.member_name}",
         caption=BoostWording(trace).caption,
-        member=MemberMap(trace, cloud, "area = weight"),
         charts=[
             chart("error", "Weighted error", [error], levels={"chance": chance}),
             chart("alpha", "Alpha, the learner's say", [alpha], floor=0, remark=_formula(trace)),

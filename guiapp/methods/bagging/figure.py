@@ -2,7 +2,8 @@
 
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.ensembles.charts import Curve, RoundCurves, ScoreCurves
-from guiapp.figures.ensembles.maps import MemberMap
+from guiapp.figures.ensembles.maps import WeightMap
+from guiapp.figures.ensembles.members import Members
 from guiapp.figures.ensembles.scene import ensemble_scene
 from guiapp.figures.scene import THIRDS, Scene
 from guiapp.figures.theme import DOTTED, Stroke
@@ -25,12 +26,10 @@ def scene(trace: BagTrace, cloud: Cloud, view: EnsembleView) -> Scene:
     ]
     title = f"{capital(split.scored_name)} {split.score_name}, alone and together"
     return ensemble_scene(
-        trace,
-        cloud,
+        WeightMap(Members(trace, cloud), "area = draws", hollow="out of bag"),
         view.detail,
         name=f"{trace.title}, {trace.member_name}",
         caption=BagWording(trace).caption,
-        member=MemberMap(trace, cloud, "area = draws", hollow="out of bag"),
         charts=[
             ScoreCurves(trace, theme, "members", title, scores),
             RoundCurves(trace, theme, "coverage", "Training rows", rows, floor=0),

@@ -1,0 +1,61 @@
+"""How the maps, the thumbnails and the diagram show an ensemble's members."""
+
+import numpy as np
+
+from guiapp.data.dataset import Floats, Ints
+from guiapp.figures.cloud import Cloud
+from guiapp.figures.diagram import DIAGRAM_KEYS, LeafLook, voting_leaf
+from guiapp.figures.legend import Key
+from guiapp.figures.regions import FLAT, Grid, Regions, on_axes
+from guiapp.models.patches import node_bounds
+from guiapp.models.tree import LEAF, Tree
+from guiapp.traces.rounds import EnsembleTrace
+from guiapp.words import capital
+
+
+class Members:
+    """Each is one tree, whose leaves vote for a class. Other kinds of member subclass it."""
+
+    def __init__(self, trace: EnsembleTrace, cloud: Cloud) -> None:
+        self.trace, self.cloud, self.theme = trace, cloud, cloud.theme
+
+    def tree(self, step: int) -> Tree:
+        return self.trace.tree(step)
+
+    def name(self, step: int) -> str:
+        return f"{capital(self.trace.step_name)} {step}"
+
+    def remark(self, step: int) -> str:
+        """What follows its number under a thumbnail."""
+        tree = self.tree(step)
+        return ": one class" if len(set(tree.predictions[tree.left == LEAF].tolist())) == 1 else ""
+
+    def thumbnail_keys(self) -> list[Key]:
+        is_exact = self.cloud.plane.is_exact
+        return [Key("the regions of each" if is_exact else "the first split of each")]
+
+    def diagram_keys(self) -> list[Key]:
+        return DIAGRAM_KEYS
+
+    def leaf_look(self, tree: Tree, node: int) -> LeafLook:
+        return voting_leaf(tree, node, self.trace.split, self.theme)
+
+    def leaf_bounds(self, step: int) -> Floats | None:
+        """(leaves, x and y, low and high), unless a leaf depends on a feature that is not shown."""
+        tree, recoder, plane = self.tree(step), self.trace.model.recoder_, self.cloud.plane
+        if plane.is_exact:
+            return on_axes(node_bounds(tree, recoder)[tree.left == LEAF], plane.features)
+        if tree.leaf_count != 2 or tree.feature[0] not in plane.features:
+            return None
+        threshold = recoder.in_user_units(tree.feature, tree.threshold)[0]
+        bounds = np.tile([-np.inf, np.inf], (2, 2, 1))
+        axis = plane.features.index(tree.feature[0])
+        bounds[0, axis, 1] = bounds[1, axis, 0] = threshold
+        return bounds
+
+    def shade(
+        self, regions: Regions, step: int, grid: Grid, leaves: Ints, strength: float = FLAT
+    ) -> None:
+        """`leaves` holds each cell's place among the `leaf_bounds`."""
+        tree = self.tree(step)
+        regions.show_classes(grid, tree.predictions[tree.left == LEAF].take(leaves), strength)
