@@ -1,12 +1,13 @@
 """One folder for each method. Nothing heavy is imported here: --help reads it."""
 
-from guiapp.methods import adaboost, bagging, centroid, compare, tree
+from guiapp.methods import adaboost, bagging, centroid, compare, gradient, tree
 from guiapp.methods.record import Method
 
 # In the order of the tabs and of --help.
 _RECORDS = (
     centroid.METHOD,
     adaboost.METHOD,
+    gradient.METHOD,
     bagging.BAGGING,
     bagging.FOREST,
     tree.METHOD,
