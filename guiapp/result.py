@@ -255,6 +255,7 @@ def _as_asked(opened: Experiment, command: str, values: dict[str, Any]) -> Exper
     for name, value in outer.items():
         if value is not None:
             own = {name: value, str(METHODS[name].model_setting): command}
+            own |= {n: v for n, v in values.items() if n in METHODS[name].settings.specs()}
             experiment = experiment.changed(method=name, picked=experiment.source).changed(**own)
     if experiment.recipe != opened.recipe:
         # A saved step belongs to the saved settings.

@@ -1,7 +1,7 @@
 """Declaring a setting once, for the form, the flag and the saved file."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from guiapp.errors import InputError
@@ -25,6 +25,8 @@ class Spec:
     usual: tuple[float, ...] = ()  # the numbers offered in a list beside the words
     switch: bool = False  # on or off, though its default is None
     names_class: bool = False  # its text is a class's label, which matters with three or more
+    typed: bool = False  # any text, beside whatever its list offers
+    flag_help: str = ""  # if the flag takes more than the control does
     seldom: bool = False  # the window folds it away under "More" while it has its default
     in_menu: bool = False  # the window has it in the View menu, and not in the sidebar
 
@@ -89,6 +91,10 @@ class Settings:
     def __post_init__(self) -> None:
         for name, spec in self.specs().items():
             spec.check(getattr(self, name))
+
+    def changed(self, **values: Any) -> Self:
+        """With these values, and any others that must follow them."""
+        return replace(self, **values)
 
     @classmethod
     def specs(cls) -> dict[str, Spec]:

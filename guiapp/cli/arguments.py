@@ -112,9 +112,8 @@ def _add_settings(group: Any, settings: type[Settings], only: Iterable[str] | No
         forms = ["N", *spec.words] if spec.limits else spec.words
         default = "" if spec.default is None else f" (default {spec.default})"
         metavar = "|".join(forms) or "TEXT"
-        group.add_argument(
-            flag, type=partial(_value, spec), metavar=metavar, help=spec.help + default
-        )
+        help = (spec.flag_help or spec.help) + default
+        group.add_argument(flag, type=partial(_value, spec), metavar=metavar, help=help)
 
 
 def _value(spec: Spec, text: str) -> object:

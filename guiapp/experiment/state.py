@@ -57,6 +57,12 @@ class Experiment:
         return self.methods[self.method]
 
     @property
+    def model(self) -> str | None:
+        """The other method that this one works on, if there is one."""
+        name = self.record.model_setting
+        return getattr(self.settings, name) if name else None
+
+    @property
     def source(self) -> Source:
         return self.picked or Source(EXAMPLES[self.record.example])
 
@@ -64,8 +70,11 @@ class Experiment:
     def recipe(self) -> Recipe[MethodSettings]:
         source, preparation = self.source, self.source.resolve(self.preparation)
         settings, model_settings = self.settings.resolve(source, preparation), None
-        if name := self.record.model_setting:
-            model_settings = self.methods[getattr(settings, name)].resolve(source, preparation)
+        if self.model:
+            chosen = self.methods[self.model]
+            # What the model's own tab has for these makes no difference here.
+            defaults = {name: chosen.specs()[name].default for name in settings.varied}
+            model_settings = replace(chosen, **defaults).resolve(source, preparation)
         return Recipe(source, preparation, settings, model_settings)
 
     @property
@@ -103,12 +112,14 @@ class Experiment:
         return make_plane(split, *self.axes)
 
     def changed(self, **values: Any) -> Self:
-        """With new values for any settings of the preparation, the view or the current method."""
+        """With new values for the preparation, the view, the method or its model."""
 
         def update(group: Any) -> Any:
-            return replace(group, **{n: values.pop(n) for n in group.specs() if n in values})
+            return group.changed(**{n: values.pop(n) for n in group.specs() if n in values})
 
         methods = {**self.methods, self.method: update(self.settings)}
+        if self.model:
+            methods[self.model] = update(methods[self.model])
         preparation, view = update(self.preparation), dict(self.view_values)
         for name, spec in (MapView.specs() | self.record.view.specs()).items():
             if name in values:

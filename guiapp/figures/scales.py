@@ -17,7 +17,7 @@ class Scale(NamedTuple):
     high: float
     label: str = ""
     log: bool = False
-    whole: bool = False  # ticks at whole numbers only
+    whole: bool = False  # ticks at whole numbers only; with names, none is shortened
     names: tuple[str, ...] = ()  # of the ticks at 0, 1, 2 and so on
 
 
@@ -78,6 +78,11 @@ def ticks_up(scale: Scale, face: Typeface, length: float, room: float) -> Ticks:
 @lru_cache(maxsize=256)
 def ticks_across(scale: Scale, face: Typeface, length: float) -> Ticks:
     """As many as fit without their labels touching."""
+    if scale.names and scale.whole:
+        pitch = max(map(face.width, scale.names)) + 0.4 * face.size
+        room = length * len(scale.names) / (scale.high - scale.low)
+        every = math.ceil(pitch * len(scale.names) / room)
+        return _measured(scale, math.ceil(len(scale.names) / every), face)[0]
     if scale.names:
         bins = min(len(scale.names), max(1, int(length / (1.7 * face.size))))
         return _measured(_elided(scale, face, length / bins - face.size / 3), bins, face)[0]

@@ -23,7 +23,7 @@ class Action:
 
     label: str
     help: str
-    method: str
+    method: str | None  # None: the model that this one works on
     settings: Callable[[Any, int], dict[str, Any]]  # that method's, from this trace and step
 
 

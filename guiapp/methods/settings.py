@@ -28,6 +28,16 @@ class MethodSettings(Settings):
         """Whether its estimator is given NaN for a gap, and not the training median."""
         return False
 
+    @property
+    def offers(self) -> Mapping[str, Mapping[str, str]]:
+        """For each list that depends on other settings: its values, and their labels."""
+        return {}
+
+    @property
+    def varied(self) -> tuple[str, ...]:
+        """Of the model that it works on, the settings that it sets itself."""
+        return ()
+
     def resolve(self, source: "Source", preparation: Preparation) -> Self:
         """With those that were left open filled in, as suits the data."""
         return self
@@ -115,5 +125,6 @@ def rounds_setting(default: int, label: str) -> Any:
     return setting(default, label, "The most members in an ensemble.", limits=(1, 5000), step=10)
 
 
-def folds_setting() -> Any:
-    return setting(5, "Folds", "The number of cross-validation folds.", limits=(2, 20))
+def folds_setting(seldom: bool = False) -> Any:
+    help = "The number of cross-validation folds."
+    return setting(5, "Folds", help, limits=(2, 20), seldom=seldom)

@@ -117,6 +117,7 @@ class Form(QWidget):
         self.controls: dict[str, Any] = {}
         self._specs = specs
         self._values: dict[str, Any] = {}
+        self._offers: Mapping[str, Mapping[str, str]] = {}
         self.sliders: dict[str, Slider] = {}
         self.rows = QFormLayout(self)
         self.rows.setContentsMargins(0, 0, 0, 0)
@@ -162,7 +163,7 @@ class Form(QWidget):
         box.offer((*spec.words, *map(_written, spec.usual)))
         box.textActivated.connect(typed)
         box.activated.connect(self.left)
-        box.setEditable(bool(spec.limits))
+        box.setEditable(bool(spec.limits) or spec.typed)
         if editor := box.lineEdit():
             box.setInsertPolicy(box.InsertPolicy.NoInsert)
             box.setCompleter(QCompleter(box))  # an empty one: "1" must not become "10"
@@ -181,11 +182,26 @@ class Form(QWidget):
             return not watched.hasFocus()
         return False
 
-    def _typed(self, name: str, text: str) -> None:
+    def offer(self, offers: Mapping[str, Mapping[str, str]]) -> None:
+        """Fills lists with these values, each under its label."""
+        before, self._offers = self._offers, offers
+        for name, labels in offers.items():
+            if labels != before.get(name):
+                self.controls[name].offer(tuple(labels.values()))
+                self._show(name)
+
+    def value_of(self, name: str, text: str) -> Any:
+        """What a control's text stands for."""
+        for value, label in self._offers.get(name, {}).items():
+            if label == text:
+                return value
         if self._specs[name].limits:
             text = text.replace(QLocale().decimalPoint(), ".")
+        return self._specs[name].parse(text)
+
+    def _typed(self, name: str, text: str) -> None:
         try:
-            value = self._specs[name].parse(text)
+            value = self.value_of(name, text)
         except InputError as error:
             self._show(name)
             self.refused.emit(error)
@@ -212,7 +228,7 @@ class Form(QWidget):
         if isinstance(control, QCheckBox):
             control.setChecked(bool(value))
         else:
-            control.show_value(value)
+            control.show_value(self._offers.get(name, {}).get(_written(value), value))
         if slider := self.sliders.get(name):
             with QSignalBlocker(slider):
                 slider.setValue(round((value or 0) / self._specs[name].step))

@@ -52,18 +52,21 @@ class ControlStrip(QWidget):
         self._method.offer(titles)
         self._method.show_value(method.title)
         self._method.setVisible(len(titles) > 1)
+        offers = recipe.settings.offers
         specs = {
             name: spec
             for name, spec in recipe.settings.specs().items()
             if not (spec.seldom or name in recipe.settings.hidden)
-            and (spec.limits or spec.words or spec.is_switch)
+            and (spec.limits or spec.words or spec.is_switch or name in offers)
         }
         if recipe.preparation.noise is not None:
             specs["noise"] = Preparation.specs()["noise"]
         if specs != self._specs:
             self._offer(specs)
         values = asdict(recipe.preparation) | asdict(recipe.settings)
-        for form in self._forms.values():
+        for name, form in self._forms.items():
+            if name in offers:
+                form.offer({name: offers[name]})
             form.show_values(values)
         for name, slider in self._sliders.items():
             with QSignalBlocker(slider):
@@ -81,7 +84,7 @@ class ControlStrip(QWidget):
             form.refused.connect(self.refused)
             form.left.connect(self.left)
             if isinstance(box := form.controls[name], ChoiceBox):
-                box.setMinimumContentsLength(max(map(len, spec.words)) * 2 // 3)
+                box.setMinimumContentsLength(max(map(len, spec.words), default=20) * 2 // 3)
             self._add(form)
             if spec.slider:
                 self._sliders[name] = slider = described(

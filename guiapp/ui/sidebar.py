@@ -115,9 +115,9 @@ class Sidebar(QScrollArea):
         self.method = described(ChoiceBox(), "Method", "The kind of ensemble.")
         self.method.textActivated.connect(self._choose_method)
         self._layout.addWidget(self.method)
-        self.methods = {
-            name: self._form(method.settings.specs()) for name, method in METHODS.items()
-        }
+        # A model's form comes last, under that of any method that works on it.
+        records = sorted(METHODS.values(), key=lambda method: method.is_model)
+        self.methods = {each.command: self._form(each.settings.specs()) for each in records}
         self._actions = {
             action: button(action.label, action.help, partial(self._take, action))
             for method in METHODS.values()
@@ -168,8 +168,10 @@ class Sidebar(QScrollArea):
         if picture := self._session.picture:
             settings = action.settings(picture.trace, self._session.step)
             experiment = self._session.experiment
-            other = experiment.changed(method=action.method, picked=experiment.source)
+            method = action.method or picture.experiment.model
+            other = experiment.changed(method=method, picked=experiment.source)
             self._session.set_experiment(other.changed(**settings))
+            self._session.change(**settings)  # which lets them choose the step
 
     def _suggest(self) -> None:
         if picture := self._session.picture_of_this_data:
@@ -185,7 +187,7 @@ class Sidebar(QScrollArea):
 
     def _refresh(self) -> None:
         experiment, picture = self._session.experiment, self._session.picture
-        source, method, settings = experiment.source, experiment.record, experiment.settings
+        source = experiment.source
         is_table = isinstance(source.origin, Table)
         self.data.offer((*EXAMPLES, source.origin.name) if is_table else tuple(EXAMPLES))
         for index, example in enumerate(EXAMPLES.values()):
@@ -201,30 +203,45 @@ class Sidebar(QScrollArea):
         self.about.setText(about if len(about) < 130 else f"{about[:110]}…")
         self.about.setToolTip(as_typed(about))
 
-        def applying(group: Settings) -> dict[str, object]:
-            return {name: v for name, v in asdict(group).items() if name not in settings.hidden}
-
-        values = applying(experiment.recipe.preparation)
+        values = self._applying(experiment.recipe.preparation)
         self.generator.show_values({n: values[n] for n in _GENERATOR if values[n] is not None})
         if values["gap_category"] is None:
             values = {name: value for name, value in values.items() if name not in FOR_TABLES}
         elif values["fill"] is None:
             values["fill"] = bool(picture and picture.plane.split.dataset.filled)
         self._headings["Preparation"].fold(self.preparation, values, experiment.preparation)
+        self._refresh_method()
+        self._refresh_view()
+
+    def _applying(self, group: Settings) -> dict[str, object]:
+        recipe = self._session.experiment.recipe
+        hidden = recipe.settings.hidden
+        if recipe.model_settings:
+            hidden += recipe.model_settings.hidden + recipe.settings.varied
+        return {name: value for name, value in asdict(group).items() if name not in hidden}
+
+    def _refresh_method(self) -> None:
+        experiment, picture = self._session.experiment, self._session.picture
+        method, recipe, heading = experiment.record, experiment.recipe, self._headings["Method"]
         titles = tuple(each.title for each in METHODS.values() if each.tab == method.tab)
         self.method.offer(titles)
         self.method.show_value(method.title)
         self.method.setVisible(len(titles) > 1)
         for name, form in self.methods.items():
-            if name != experiment.method:
+            if name not in (experiment.method, experiment.model):
                 form.hide()
-        self._headings["Method"].fold(
-            self.methods[experiment.method], applying(experiment.recipe.settings), settings
-        )
-        self.methods[experiment.method].show()
+        own, values = self.methods[experiment.method], self._applying(recipe.settings)
+        if model := experiment.model:
+            others = {
+                n: v for n, v in self._applying(recipe.model_settings).items() if n not in values
+            }
+            heading.fold(self.methods[model], others, experiment.methods[model])
+            self.methods[model].setVisible(bool(others))
+        own.offer(recipe.settings.offers)
+        heading.fold(own, values, experiment.settings)
+        own.show()
         for action, each in self._actions.items():
             each.setVisible(bool(picture and action in picture.experiment.record.actions))
-        self._refresh_view()
 
     def _refresh_view(self) -> None:
         experiment, picture = self._session.experiment, self._session.picture

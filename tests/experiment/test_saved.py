@@ -47,6 +47,10 @@ def test_any_experiment_round_trips(path, data):
     blank = Experiment(method)
     specs = blank.settings.specs() | blank.preparation.specs() | blank.view.specs()
     settings = {name: data.draw(values_of(spec)) for name, spec in specs.items()}
+    for name in blank.settings.offers:  # each list depends on those before it
+        offered = blank.settings.offers[name]
+        settings[name] = data.draw(st.sampled_from(list(offered)))
+        blank = blank.changed(**{name: settings[name]})
     cells = st.tuples(st.floats(), st.integers(-(2**63), 2**63 - 1), st.none() | st.text())
     names = data.draw(st.lists(st.text(min_size=1), min_size=3, max_size=3, unique=True))
     frame = pd.DataFrame(data.draw(st.lists(cells, max_size=5)), columns=names)

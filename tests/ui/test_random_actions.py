@@ -25,7 +25,7 @@ KEYS = [
     *["Space", "Right", "Right", "Left", "Home", "End", "Esc", "Tab", "F11", "Ctrl+I", "Ctrl+F"],
     *["Ctrl+1", "Ctrl+1", "Ctrl+2", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+=", "Ctrl+-", "Ctrl+0"],
     *["Ctrl+B", "Ctrl+N", "Ctrl+Z", "Ctrl+Y", "Ctrl+S", "Ctrl+Shift+C", "E", "H", "R", "W", "2"],
-    *["Ctrl+K", "Ctrl+Shift+K"],
+    *["Ctrl+K", "Ctrl+Shift+K", "Ctrl+5", "Ctrl+5"],
 ]
 TYPED = {
     "Samples": [10, 60, 400, 5000, "x"],
@@ -41,18 +41,21 @@ TYPED = {
     "Pruning alpha": [0, 0.01, 1],
     "Split features": [1, 3, "sqrt"],
     "Folds": [2, 3],
+    "Values": ["1", "1, 2", "0.5, 1", "x"],
     "Voter error": [0, 0.5, 1],
 }
 BUTTONS = [
     *["Standardize", "Show test rows", "Prune outliers", "Principal components", "Suggest axes"],
     *["Train on these two only", "Bag this tree", "Bag pruned trees too", "Step", "Sigma slider"],
     *["Brush", "Move", "Erase", "Relabel", "New class", "Label noise", "Outliers", "Clear", "Done"],
-    *["Cancel", "Close"],
+    *["Cancel", "Close", "Use this value"],
     *["Pin", "Pinned map"],
 ]
 LISTS = [
     "Data",
     "Method",
+    "Model",
+    "Setting",
     "Rule",
     "Metric",
     "Voting",
@@ -144,7 +147,7 @@ def check_at_rest(app):
                 if spec.is_switch:
                     assert control.isChecked() == bool(value)
                 else:
-                    assert spec.parse(text()) == value
+                    assert form.value_of(name, text()) == value
     try:
         trace = run(experiment)
     except ValueError:
