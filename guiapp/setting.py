@@ -27,6 +27,7 @@ class Spec:
     names_class: bool = False  # its text is a class's label, which matters with three or more
     typed: bool = False  # any text, beside whatever its list offers
     flag_help: str = ""  # if the flag takes more than the control does
+    several: bool = False  # a list as A,B, whose choices the method's record offers
     seldom: bool = False  # the window folds it away under "More" while it has its default
     in_menu: bool = False  # the window has it in the View menu, and not in the sidebar
 
@@ -77,6 +78,11 @@ class Spec:
                 value = int(text) if self.is_whole else float(text)
         self.check(value)
         return value
+
+
+def items(several: str | None) -> list[str]:
+    """Those of a setting that is a list."""
+    return [each.strip() for each in (several or "").split(",") if each.strip()]
 
 
 def setting(default: Any, label: str, help: str, **details: Any) -> Any:

@@ -21,6 +21,8 @@ def values_of(spec):
     """Any value that a setting takes."""
     if spec.is_switch:
         return st.booleans()
+    if spec.several:
+        return st.sampled_from([None, "boost depth=3", "prune sigma=2.5 whiten=off,tree"])
     kinds = [st.just(word) for word in spec.words]
     if spec.limits:
         kinds.append((st.integers if spec.is_whole else st.floats)(*spec.limits))

@@ -6,7 +6,7 @@ from guiapp.traces.trace import OnProgress, Progress, Trace
 
 
 def run(experiment: Experiment, report: OnProgress = lambda _: None) -> Trace:
-    recipe = experiment.recipe
+    recipe, view = experiment.recipe, experiment.view
     split = make_split(recipe.source, recipe.preparation)
     report(Progress())
-    return experiment.record.run(recipe, split, report)
+    return experiment.record.run(recipe, split, report).as_viewed(view)

@@ -110,7 +110,14 @@ def from_version_1(document: dict[str, Any]) -> dict[str, Any]:
     view = dict(document.get("view", {}))
     if view.get("voter_error") == 0.45:  # the default then, which nobody chose
         del view["voter_error"]
-    document = document | {"version": 2, "preparation": preparation, "view": view}
+    methods = dict(document.get("methods", {}))
+    methods["compare"] = {"holdouts": 1} | methods.get("compare", {})
+    document = document | {
+        "version": 2,
+        "preparation": preparation,
+        "view": view,
+        "methods": methods,
+    }
     has_words = document.get("title") or document.get("note")
     return document | {"slides": [document] if has_words else []}
 

@@ -56,7 +56,7 @@ def make_scene(
     pin, pinned = experiment.pin, experiment.pinned
     # The ghost of the very same run would show what comes next.
     if pin and pinned and run and not (view.hide_next and pinned.recipe == experiment.recipe):
-        before = _method_scene(pinned, run.trace, run.plane or plane, theme)
+        before = _method_scene(pinned, run.trace.as_viewed(pinned.view), run.plane or plane, theme)
         scene = with_ghost(scene, Ghost(before, pin_label(experiment), pin.beside, pin.step))
     if view.enlarged and view.enlarged in scene.panels:
         scene = scene.alone(view.enlarged)

@@ -74,7 +74,7 @@ class ChartWithGhost(Panel):
         if not (self.ghosts and isinstance(self._pinned, StepChart)):
             return keys
         main = self.ghosts[0]
-        reached = main.y[main.x <= self._ghost.step_for(step)]
+        reached = main.y[main.x <= self._pinned.place_of(self._ghost.step_for(step))]
         note = f": {main.label}" if len(self.chart.series()) > 1 else ":"
         note = note + reading(reached[-1].item()) if len(reached) else ""
         return [*keys, Key(self._ghost.label, _ghostly(self.theme, main.stroke), note)]

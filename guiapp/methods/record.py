@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.resources import files
@@ -41,6 +41,8 @@ class Method:
     can_paint: bool = True  # figure.py has `MAP_PLACES`
     resets_step: tuple[str, ...] = ()  # settings that choose a step themselves
     actions: tuple[Action, ...] = ()
+    # From all methods' settings: for each list that depends on them, its values and their labels.
+    offers: Callable[[Mapping[str, Any]], dict[str, dict[str, str]]] = lambda _: {}
     # If it works on any one model: the setting that holds that model's command. Its setting that
     # is named like its own command is then a flag of every model's command, and leads here.
     model_setting: str | None = None
@@ -71,3 +73,11 @@ class Method:
 
     def help_page(self) -> str:
         return (files(self.package) / "help.html").read_text(encoding="utf-8")
+
+
+def models() -> dict[str, Method]:
+    """The methods that are one classifier, by command."""
+    # The methods that ask are in that list too, so it is complete only by now.
+    from guiapp.methods import METHODS
+
+    return {name: method for name, method in METHODS.items() if method.is_model}

@@ -86,11 +86,12 @@ def score_code(trace: Trace) -> str:
 
 
 def own_code(model: Any, *code: str, **values: object) -> str:
-    """One of guiapp's estimators, with its parameters that matter. `code` gives some of them."""
+    """An estimator, with its parameters that matter. `code` gives some of them."""
     given = {"n_jobs", *(each.partition("=")[0] for each in code)}
     defaults = type(model)().get_params()
     own = {n: v for n, v in model.get_params().items() if v != defaults[n] and n not in given}
-    return call(f"guiapp.{type(model).__name__}", *code, **(own | values))
+    package = "guiapp." if type(model).__module__.startswith("guiapp") else ""
+    return call(package + type(model).__name__, *code, **(own | values))
 
 
 def centroid_code(trace: Trace, **settings: object) -> str:
@@ -99,9 +100,12 @@ def centroid_code(trace: Trace, **settings: object) -> str:
     return model if settings["whiten"] else piped(trace, model, scale=True)
 
 
-def tree_code(trace: Trace, alpha: object) -> str:
+def tree_code(trace: Trace, alpha: object, seed: str | None = None) -> str:
     weights = {"class_weight": "balanced"} if trace.split.balance else {}
     tree = call(
-        "DecisionTreeClassifier", f"ccp_alpha={alpha}", **weights, random_state=trace.split.seed
+        "DecisionTreeClassifier",
+        f"ccp_alpha={alpha}",
+        f"random_state={seed or trace.split.seed}",
+        **weights,
     )
     return piped(trace, tree, recode=True)

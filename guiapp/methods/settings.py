@@ -29,11 +29,6 @@ class MethodSettings(Settings):
         return False
 
     @property
-    def offers(self) -> Mapping[str, Mapping[str, str]]:
-        """For each list that depends on other settings: its values, and their labels."""
-        return {}
-
-    @property
     def varied(self) -> tuple[str, ...]:
         """Of the model that it works on, the settings that it sets itself."""
         return ()

@@ -86,6 +86,10 @@ class Trace(ABC):
         """The step that the window opens on."""
         return self.result_step
 
+    def as_viewed(self, view: Any) -> "Trace":
+        """Where view settings change the steps, the words or the results, with no refit."""
+        return self
+
     @abstractmethod
     def confusion(self, step: int) -> Ints:
         """(true class, predicted class), on the scored rows."""

@@ -147,7 +147,8 @@ class Fitter(QObject):
             return
         self._projecting.cancel()
         self._being_projected = ()
-        self._pictures[self._tab] = Picture(experiment, fit.trace, fit.complete, *backdrop)
+        trace = fit.trace.as_viewed(experiment.view)
+        self._pictures[self._tab] = Picture(experiment, trace, fit.complete, *backdrop)
         self.pictured.emit()
         if not self.busy:
             self.settled.emit()

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QLocale, QObject, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QAbstractSpinBox,
     QCheckBox,
     QComboBox,
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from guiapp.errors import InputError
 from guiapp.setting import Spec
+from guiapp.ui.tick_list import TickList
 from guiapp.ui.widgets import Slider, described
 
 Edit = Callable[[Any], None]
@@ -134,6 +136,8 @@ class Form(QWidget):
         if spec.is_switch:
             control = QCheckBox(spec.label)
             control.clicked.connect(lambda on: self.edited.emit(name, on))
+        elif spec.several:
+            control = TickList(lambda value: self.edited.emit(name, value))
         elif spec.limits and not spec.words:
             control = _NumberBox(spec, typed, self.left.emit)
         else:
@@ -186,8 +190,8 @@ class Form(QWidget):
         """Fills lists with these values, each under its label."""
         before, self._offers = self._offers, offers
         for name, labels in offers.items():
-            if labels != before.get(name):
-                self.controls[name].offer(tuple(labels.values()))
+            if (control := self.controls.get(name)) and labels != before.get(name):
+                control.offer(labels if isinstance(control, TickList) else tuple(labels.values()))
                 self._show(name)
 
     def value_of(self, name: str, text: str) -> Any:
@@ -220,13 +224,15 @@ class Form(QWidget):
             if name in values:
                 # Text that is being typed stays, unless the setting has changed meanwhile.
                 same, self._values[name] = self._values.get(name) == values[name], values[name]
-                if not (same and control.hasFocus()) or self._specs[name].is_switch:
+                if not (same and control.hasFocus()) or isinstance(control, QAbstractButton):
                     self._show(name)
 
     def _show(self, name: str) -> None:
         control, value = self.controls[name], self._values.get(name)
         if isinstance(control, QCheckBox):
             control.setChecked(bool(value))
+        elif isinstance(control, TickList):
+            control.show_value(value)
         else:
             control.show_value(self._offers.get(name, {}).get(_written(value), value))
         if slider := self.sliders.get(name):

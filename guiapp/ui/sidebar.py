@@ -237,7 +237,9 @@ class Sidebar(QScrollArea):
             }
             heading.fold(self.methods[model], others, experiment.methods[model])
             self.methods[model].setVisible(bool(others))
-        own.offer(recipe.settings.offers)
+        offers = method.offers(experiment.methods)
+        own.offer(offers)
+        self._views[method.view].offer(offers)
         heading.fold(own, values, experiment.settings)
         own.show()
         for action, each in self._actions.items():

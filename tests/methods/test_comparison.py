@@ -1,13 +1,21 @@
+import runpy
+from pathlib import Path
+
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.model_selection import StratifiedKFold, cross_val_score, train_test_split
 from sklearn.neighbors import NearestCentroid
 from sklearn.tree import DecisionTreeClassifier
 
-from guiapp import TracedAdaBoost, TracedBagging, load
+import guiapp
+from guiapp import OptimizedNearestCentroid, TracedAdaBoost, TracedBagging, load
 from guiapp.data.split import split_rows
 from guiapp.experiment.running import run
+from guiapp.experiment.saved import open_saved
+from guiapp.methods.compare import CompareView
+from guiapp.methods.compare.verdict import corrected_t_test
 from guiapp.models.tree_pruning import PruningPath
 from tests.helpers import caption, experiment, table_source, traced
 
@@ -60,8 +68,8 @@ def test_hastie_over_forty_splits():
     assert means[4:] == pytest.approx([111, 11], abs=2)
 
 
-def test_the_holdout_mode_repeats_only_the_random_methods():
-    trace = traced("compare", "hastie", mode="holdout", pruned_members=True, rounds=100)
+def test_one_holdout_split_repeats_only_the_random_methods():
+    trace = traced("compare", "hastie", mode="holdout", holdouts=1, pruned_members=True, rounds=100)
     repeats = {key: len(each.fits) for key, each in trace.ensembles.items()}
     assert repeats == {"boost": 1, "bag": 5, "forest": 5, "bag_pruned": 5}
     assert trace.ensembles["bag"].mean[-1] == pytest.approx(0.62, abs=0.05)
@@ -89,3 +97,88 @@ def test_boosting_at_chance_leaves_the_others_standing():
     trace = traced("compare", corners, rounds=3, mode="holdout", test_size=0.0)
     assert trace.results()["holdout"]["boost"]["mean"] == [None] * 3
     assert "Boosting has no result" in caption(trace, 3)
+
+
+def test_the_holdout_mode_averages_over_splits():
+    trace, data = traced("compare", "hastie", mode="holdout", rounds=60), load("hastie")
+    expected = []
+    for seed in range(42, 47):
+        X, X_test, y, y_test = train_test_split(
+            data.X, data.y, test_size=0.25, random_state=seed, stratify=data.y
+        )
+        expected.append(DecisionTreeClassifier(random_state=seed).fit(X, y).score(X_test, y_test))
+    assert trace.baselines["full"].scores(1).tolist() == expected
+    assert trace.ensembles["forest"].mean[-1] > np.mean(expected)
+
+
+def test_a_version_1_file_keeps_its_one_split():
+    opened = open_saved(Path(__file__).parents[1] / "experiment" / "version-1.guiapp")
+    assert opened.methods["compare"].holdouts == 1
+
+
+def test_the_verdict_is_the_corrected_t_test_at_the_last_size(hastie):
+    boost, forest = (
+        [fit.test[-1] for fit in hastie.shown[key].fits] for key in ("boost", "forest")
+    )
+    t = stats.ttest_rel(boost, forest).statistic / np.sqrt(1 + 5 / 4)
+    verdict = hastie.to_json()["verdict"]
+    assert (verdict["best"], verdict["next"]) == ("boost", "forest")
+    assert verdict["difference"] == pytest.approx(np.mean(boost) - np.mean(forest))
+    assert verdict["p_value"] == pytest.approx(2 * stats.t.sf(t, 4))
+    assert verdict["distinguishable"] == (verdict["interval"][0] > 0)
+    assert "Verdict: boosting is best at 0.846" in caption(hastie, 250)
+    assert "Verdict" not in caption(hastie, 249)
+
+
+def test_folds_that_agree_on_one_row_prove_nothing():
+    assert corrected_t_test(np.full(3, 0.1), 20, 10).p_value > 0.05
+    assert corrected_t_test(np.zeros(3), 20, 10).p_value == 1
+
+
+def test_hidden_contenders_leave_the_words_and_the_results(hastie):
+    fewer = hastie.as_viewed(CompareView(hide="boost, forest,stump"))
+    found = fewer.to_json()
+    assert (list(found["cv"]), found["verdict"]["best"]) == (["bag"], "full")
+    assert "stump" not in found["baselines"]
+    assert not any(name in caption(fewer, 9) for name in ("boosting", "forest", "stump"))
+    nobody = hastie.as_viewed(CompareView(hide=",".join(hastie.everyone)))
+    assert nobody.to_json()["recall"] in ([1, 0], [0, 1])
+
+
+@pytest.mark.parametrize("mode", ["folds", "holdout"])
+def test_added_contenders_are_scored_alike_and_are_in_the_script(mode, tmp_path, capsys):
+    add = "boost depth=2 learning-rate=0.5,prune sigma=1.5 whiten=off,tree"
+    options = {"rounds": 4, "folds": 3, "holdouts": 2, "standardize": True}
+    result = guiapp.run("compare", "wine", add=add, hide="forest", mode=mode, **options)
+    result.save(path := tmp_path / "script.py")
+    runpy.run_path(str(path))
+    printed = capsys.readouterr().out
+    assert "forest" not in printed
+    assert len(result.trace.shown) == 10
+    for key, each in result.trace.shown.items():
+        assert f"{key} {each.mean[-1]:.6f} sd {each.std[-1]:.6f}" in printed
+
+
+def test_an_added_model_has_its_own_settings():
+    data, folds = load("moons"), StratifiedKFold(5, shuffle=True, random_state=42)
+    trace = traced("compare", "moons", rounds=5, add="boost depth=3,prune sigma=1.5")
+    for key, model in (
+        ("boost depth=3", TracedAdaBoost(5, max_depth=3, random_state=42)),
+        ("prune sigma=1.5", OptimizedNearestCentroid(sigma=1.5)),
+    ):
+        expected = cross_val_score(model, data.X, data.y, cv=folds)
+        assert trace.shown[key].scores(5).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"add": "svm"}, "no model 'svm'"),
+        ({"add": "boost sigma=2"}, "takes depth, learning_rate"),
+        ({"add": "boost depth=0"}, "Depth must be"),
+        ({"hide": "boosting"}, "no contender 'boosting'"),
+    ],
+)
+def test_a_slip_in_a_contender_is_named(options, message):
+    with pytest.raises(ValueError, match=message):
+        guiapp.run("compare", "iris", **options)

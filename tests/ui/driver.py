@@ -118,6 +118,14 @@ class Driver:
         QApplication.processEvents()
         return self
 
+    def tick(self, name, text):
+        """Ticks or unticks an entry in a button's menu."""
+        menu = self.control(name).menu()
+        menu.popup(QPoint())
+        action = next(each for each in menu.actions() if each.text() == text)
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        return self
+
     def panel(self, name):
         return self.canvas.sheet.scene.panel(name)
 

@@ -65,6 +65,8 @@ def test_a_pinned_tree_keeps_its_size():
     chosen = first.changed(pin=replace(first.pin, beside=True))
     scene = Job(chosen, pinning.run(chosen), 5).scene()
     assert scene.panel("pinned").keys(5)[0].text == scene.panel("regions").title(0)
+    full_tree = traced("tree").curves["cv_mean"][0]
+    assert scene.panel("validation").keys(5)[-1].note == f": {full_tree:.3f}"
 
 
 def test_a_saved_pin_works_without_the_window(tmp_path):

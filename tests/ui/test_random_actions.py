@@ -16,6 +16,7 @@ from guiapp.export.job import make_scene, prepare_pin
 from guiapp.figures.blitter import Blitter
 from guiapp.figures.panel import Moment
 from guiapp.figures.sheet import Sheet
+from guiapp.setting import items
 from guiapp.ui import file_dialogs
 from guiapp.ui.forms import Form
 from tests.ui.driver import wait_until
@@ -42,6 +43,7 @@ TYPED = {
     "Split features": [1, 3, "sqrt"],
     "Folds": [2, 3],
     "Values": ["1", "1, 2", "0.5, 1", "x"],
+    "Splits": [1, 2],
     "Voter error": [0, 0.5, 1],
 }
 BUTTONS = [
@@ -75,7 +77,7 @@ class Monkey:
     def act(self):
         actions = [self.key] * 5 + [self.type, self.choose, self.click, self.drag] * 3
         self.random.choice(
-            [*actions, self.scroll, self.resize, self.theme, self.export, self.wait]
+            [*actions, self.tick, self.scroll, self.resize, self.theme, self.export, self.wait]
         )()
         QApplication.processEvents()
 
@@ -99,6 +101,11 @@ class Monkey:
         for name in self.visible(LISTS):
             box = self.app.control(name)
             self.app.choose(name, box.itemText(self.random.randrange(box.count())))
+
+    def tick(self):
+        for name in self.visible(["Add", "Hide"]):
+            labels = self.app.session.experiment.record.offers(self.app.session.experiment.methods)
+            self.app.tick(name, self.random.choice(list(labels[name.lower()].values())))
 
     def click(self):
         for name in self.visible(BUTTONS):
@@ -146,6 +153,8 @@ def check_at_rest(app):
                 text = getattr(control, "currentText", None) or control.text
                 if spec.is_switch:
                     assert control.isChecked() == bool(value)
+                elif spec.several:
+                    assert control.ticked == items(value)
                 else:
                     assert form.value_of(name, text()) == value
     try:

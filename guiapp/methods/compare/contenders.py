@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import thread_time
+from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.utils.class_weight import compute_sample_weight
 
 from guiapp.data.dataset import Floats, Ints
@@ -17,6 +19,7 @@ from guiapp.methods.bagging import BAGGING, FOREST, BagSettings, ForestSettings
 from guiapp.methods.centroid import PruneSettings
 from guiapp.methods.centroid import trace as centroid
 from guiapp.methods.compare import CompareSettings
+from guiapp.methods.compare.entries import USUAL, Entry
 from guiapp.methods.tree.trace import grow_path, score_path
 from guiapp.models.bagging import TracedBagging
 from guiapp.models.boosting import NoBetterThanChanceError
@@ -27,8 +30,6 @@ from guiapp.models.voting import Voters, Voting
 from guiapp.traces.members import TOO_BIG, member_name
 from guiapp.traces.scores import Hits, answers
 from guiapp.traces.stages import stages
-
-ENSEMBLES = ("boost", "bag", "forest", "bag_pruned")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,24 +43,57 @@ class Fit:
     seconds: float  # this thread's processor time, which the other threads do not inflate
     train: Floats = field(default_factory=lambda: np.empty(0))
     voting: Voting | None = None
+    is_ensemble: bool = False
+    model: Any = None  # unfitted, for the script
+    takes_gaps: bool = False
 
 
-def ensemble_of(key: str, rounds: int, alpha: float, split: Split) -> tuple[str, TreeEnsemble]:
-    """A contender's title and estimator: its own tab's, at that tab's defaults."""
-    method, settings = {
-        "boost": (BOOSTING, BoostSettings(rounds)),
-        "bag": (BAGGING, BagSettings(rounds)),
-        "forest": (FOREST, ForestSettings(rounds)),
-        "bag_pruned": (BAGGING, BagSettings(rounds, ccp_alpha=alpha)),
+def usual_ensemble(key: str, alpha: float) -> Entry:
+    """Its own tab's, at that tab's defaults."""
+    return {
+        "boost": Entry(BOOSTING, BoostSettings()),
+        "bag": Entry(BAGGING, BagSettings()),
+        "forest": Entry(FOREST, ForestSettings()),
+        "bag_pruned": Entry(BAGGING, BagSettings(ccp_alpha=alpha)),
     }[key]
-    return method.title, method.estimator(settings, split)
 
 
-def fit_ensemble(
-    key: str, settings: CompareSettings, alpha: float, split: Split, tick: Callable[[], None]
+def fit_entry(
+    key: str, entry: Entry, settings: CompareSettings, split: Split, tick: Callable[[], None]
+) -> Fit:
+    tick()
+    start = thread_time()
+    model = entry.method.estimator(entry.settings, split)
+    unfitted, takes_gaps = clone(model), entry.settings.takes_gaps
+    name = "" if key in USUAL else Entry.parse(key).name
+    if isinstance(model, TreeEnsemble):
+        name = name or f"{entry.method.title}, {member_name(model)}"
+        fit = _fit_ensemble(key, name, model, settings, split, tick)
+    else:
+        X = split.X_with_gaps if takes_gaps else split.X
+        model.fit(X[split.train], split.y[split.train])
+        fit = _scored(key, name, thread_time() - start, model.predict(X), split)
+    return replace(fit, model=unfitted, takes_gaps=takes_gaps)
+
+
+def _scored(key: str, name: str, seconds: float, predictions: Ints, split: Split) -> Fit:
+    """A single model, from its predictions for all rows."""
+    confusion = answers(split, split.scored).confusion(predictions[split.scored])
+    test = np.atleast_1d(Hits.of(confusion).score(split))
+    train = np.atleast_1d(answers(split, split.train).hits(predictions[split.train]).score(split))
+    return Fit(key, name, test, [confusion], seconds, train)
+
+
+def _fit_ensemble(
+    key: str,
+    name: str,
+    model: TreeEnsemble,
+    settings: CompareSettings,
+    split: Split,
+    tick: Callable[[], None],
 ) -> Fit:
     """One fit scores every size. Boosting that stops early is the same at every larger size."""
-    title, model = ensemble_of(key, settings.rounds, alpha, split)
+    model.set_params(n_estimators=settings.rounds)
     train_too = settings.mode == "holdout"
     rows, scored = (slice(None), split.scored) if train_too else (split.scored, slice(None))
     y, voters = split.y[split.scored], None
@@ -83,7 +117,7 @@ def fit_ensemble(
             seconds = stage.seconds
     confusions += confusions[-1:] * (settings.rounds - len(confusions))
     voting = voters.summary() if voters else None
-    return Fit(key, f"{title}, {member_name(model)}", test, confusions, seconds, train, voting)
+    return Fit(key, name, test, confusions, seconds, train, voting, is_ensemble=True)
 
 
 def fit_single_models(
@@ -91,14 +125,10 @@ def fit_single_models(
 ) -> tuple[list[Fit], float]:
     """The reference lines, and the alpha that the pruned tree got from the training rows."""
     y, fits = split.y[split.train], []
-    training, truth = answers(split, split.train), answers(split, split.scored)
 
     def add(key: str, name: str, seconds: float, predictions: Ints) -> None:
         tick()
-        confusion = truth.confusion(predictions[split.scored])
-        test = np.atleast_1d(Hits.of(confusion).score(split))
-        train = np.atleast_1d(training.hits(predictions[split.train]).score(split))
-        fits.append(Fit(key, name, test, [confusion], seconds, train))
+        fits.append(_scored(key, name, seconds, predictions, split))
 
     start = thread_time()
     # With one row of each class, nothing can be held out to choose an alpha.

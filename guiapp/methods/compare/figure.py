@@ -1,6 +1,6 @@
 """The Compare figure."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,40 +14,36 @@ from guiapp.figures.scales import Scale, span, steps_scale
 from guiapp.figures.scene import Scene, Slot
 from guiapp.figures.theme import DASHED, DOTTED, SMALL, Mark, Stroke, Theme, faded
 from guiapp.methods.compare import CompareView
-from guiapp.methods.compare.contenders import ENSEMBLES
+from guiapp.methods.compare.entries import ENSEMBLES, SINGLE_MODELS, USUAL, short_name
 from guiapp.methods.compare.trace import CompareTrace, Contender
 from guiapp.methods.compare.wording import CompareWording, score_rows, scoring
 from guiapp.models.voting import majority_accuracy
 from guiapp.words import capital
 
-_SHORT_NAMES = {
-    "stump": "stump",
-    "full": "full tree",
-    "pruned": "pruned tree",
-    "centroid": "centroid",
-    "pruned_centroid": "pruned centroid",
-    "bag": "bagging",
-    "forest": "forest",
-    "bag_pruned": "pruned",
-}
+# Not the first hues, which mean the two classes in every other tab.
+_USUAL_HUES, _ADDED_HUES = (4, 6, 2, 5), (8, 3, 9, 7)
 
 
 def scene(trace: CompareTrace, cloud: Cloud, view: CompareView) -> Scene:
-    theme = cloud.theme
+    theme, voting = cloud.theme, VotingPlot(trace, cloud.theme, view.voter_error)
+    # A long table takes room from the chart below it.
+    edge = min(0.55, 0.9 - 0.04 * len(trace.shown)) if voting.curves else 0
     slots = [
         Slot(SizePlot(trace, theme), 0, 0.53, 0, 1),
-        Slot(ScoreTable(trace, theme), 0.53, 1, 0.55, 1),
-        Slot(VotingPlot(trace, theme, view.voter_error), 0.53, 1, 0, 0.55),
+        Slot(ScoreTable(trace, theme), 0.53, 1, edge, 1),
     ]
-    keys = [Key(each.name, _stroke(theme, key)) for key, each in _fitted(trace).items()]
+    if voting.curves:
+        slots.append(Slot(voting, 0.53, 1, 0, edge))
+    keys = [Key(each.name, _stroke(trace, theme, key)) for key, each in _fitted(trace).items()]
     keys.append(Key(f"on {trace.split.dataset.name}"))
     caption = CompareWording(trace).caption
     return Scene(theme, slots, lambda _: keys, caption, trace.last_step, dwell=0.05)
 
 
-def _stroke(theme: Theme, key: str) -> Stroke:
-    # Not the first hues, which mean the two classes in every other tab.
-    return Stroke(theme.hues[(4, 6, 2, 5)[ENSEMBLES.index(key)]], 2.2)
+def _stroke(trace: CompareTrace, theme: Theme, key: str) -> Stroke:
+    """A contender keeps its colour whichever others are hidden."""
+    hues = dict(zip((*ENSEMBLES, *trace.settings.added), _USUAL_HUES + _ADDED_HUES, strict=False))
+    return Stroke(theme.hues[hues[key]], 2.2)
 
 
 def _fitted(trace: CompareTrace) -> dict[str, Contender]:
@@ -61,16 +57,35 @@ class _BySize(StepChart):
         self.sizes = np.arange(1, self.last + 1)
 
 
+class _Level(NamedTuple):
+    score: float
+    name: str
+    stroke: Stroke
+
+
 class SizePlot(_BySize):
     name = "curves"
     right_margin = 9.8 * SMALL  # for the names of the reference lines
 
     def __init__(self, trace: CompareTrace, theme: Theme) -> None:
         super().__init__(trace, theme)
-        levels = [(each.mean[0], _SHORT_NAMES[key]) for key, each in trace.baselines.items()]
-        levels.append((trace.baselines["stump"].train_mean[0], "stump, training"))
-        self._levels = sorted([*levels, (trace.baseline, "commonest class")])
+        self._levels = sorted(self._levels_of(trace.baselines), key=lambda each: each.score)
         self._shows_training = trace.is_holdout and trace.split.test_count > 0
+
+    def _levels_of(self, contenders: dict[str, Contender]) -> list[_Level]:
+        trace, dotted = self.trace, Stroke(self.theme.muted, 1.2, DOTTED)
+        levels = [_Level(trace.baseline, "commonest class", dotted)]
+        for key, each in contenders.items():
+            if each.is_ensemble:
+                continue
+            if key in USUAL:
+                levels.append(_Level(each.mean[0], short_name(key), dotted))
+            else:
+                stroke = _stroke(trace, self.theme, key)._replace(dashes=DOTTED)
+                levels.append(_Level(each.mean[0], short_name(key), stroke))
+        if "stump" in contenders:
+            levels.append(_Level(contenders["stump"].train_mean[0], "stump, training", dotted))
+        return levels
 
     def title(self, step: int) -> str:
         return f"{capital(self.trace.split.score_name)} by size, on {scoring(self.trace)}"
@@ -80,13 +95,18 @@ class SizePlot(_BySize):
         keys = [Key("single models", Stroke(muted, 1.2, DOTTED))]
         if self._shows_training:
             keys += Key("test", Stroke(muted)), Key("training", Stroke(muted, 1.4, DASHED))
+        if not trace.ensembles:
+            return keys[:1]
         if trace.is_holdout:
-            return [*keys, Key(f"bars: ± sd of {counted(trace.done, 'repeat')}")]
+            runs = counted(trace.done, "repeat" if trace.is_one_split else "split")
+            return [*keys, Key(f"bars: ± sd of {runs}")]
         return [*keys, Key("± sd over the folds", faded(muted, 0.2))]
 
     def scales(self) -> tuple[Scale, Scale]:
-        values = [np.array([level for level, _ in self._levels])]
-        for each in _fitted(self.trace).values():
+        # Hidden contenders count too, so the axes hold still while a figure is built up.
+        everyone = self.trace.everyone
+        values = [np.array([each.score for each in self._levels_of(everyone)])]
+        for each in (each for each in everyone.values() if each.is_ensemble and not each.failed):
             values += each.mean - each.std, each.mean + each.std
             if self._shows_training:
                 values.append(each.train_mean + each.train_std)
@@ -99,7 +119,7 @@ class SizePlot(_BySize):
         super().plot(ax)
         self._plot_levels(ax)
         for shift, (key, each) in enumerate(_fitted(self.trace).items()):
-            stroke = _stroke(self.theme, key)
+            stroke = _stroke(self.trace, self.theme, key)
             curves = [(each.mean, each.std, stroke)]
             if self._shows_training:
                 curves.append((each.train_mean, each.train_std, Stroke(stroke.colour, 1.4, DASHED)))
@@ -116,14 +136,17 @@ class SizePlot(_BySize):
     def _plot_levels(self, ax: Axes) -> None:
         """Their names keep their order, and move apart only as far as they must."""
         (width, height), (low, high), muted = self.size, ax.get_ylim(), self.theme.muted
-        wanted = (np.array([level for level, _ in self._levels]) - low) / (high - low)
+        wanted = (np.array([each.score for each in self._levels]) - low) / (high - low)
         spacing = np.arange(len(wanted)) * 0.9 * self.face.line / height
         rows = np.minimum(np.maximum.accumulate(wanted - spacing), 1 - spacing[-1]) + spacing
         beside: dict[str, Any] = {"transform": ax.transAxes, "clip_on": False}
-        for (level, name), start, end in zip(self._levels, wanted, rows, strict=True):
-            self.level(level, Stroke(muted, 1.2, DOTTED))
+        for (score, name, stroke), start, end in zip(self._levels, wanted, rows, strict=True):
+            self.level(score, stroke)
+            label = self.face.fit(name, self.right_margin - 6)
             self.line([1, 1 + 10 / width], [start, end], Stroke(muted, 1), **beside)
-            ax.text(1 + 12 / width, end, name, va="center", color=muted, **self.face.style | beside)
+            ax.text(
+                1 + 12 / width, end, label, va="center", color=muted, **self.face.style | beside
+            )
 
 
 class ScoreTable(Panel):
@@ -134,11 +157,14 @@ class ScoreTable(Panel):
         self.trace = trace
 
     def title(self, step: int) -> str:
-        return f"With {counted(step, 'member')}" if step else "Single models"
+        return (
+            f"With {counted(step, 'member')}" if step and self.trace.ensembles else "Single models"
+        )
 
     def plot(self, ax: Axes) -> None:
         (width, height), face, theme = self.size, self.face, self.theme
-        rows, keys = score_rows(self.trace, 0), list(self.trace.ensembles)
+        trace = self.trace
+        rows, keys = score_rows(trace, 0), list(trace.ensembles)
         pitch = min(height / len(rows), 2 * face.line)
         self._left, self._y = (
             width - 17.2 * face.size,
@@ -152,10 +178,9 @@ class ScoreTable(Panel):
             }
             ax.text(1.2 * face.size, y, face.fit(name, self._left - 1.7 * face.size), **style)
             ax.text(width - 1, y, time, ha="right", **style)
-            if 1 <= number <= len(keys):
-                colour = _stroke(theme, keys[number - 1]).colour
-                self.line([face.size / 2], [y], Mark("s", 7, colour))
-            else:
+            if number and (key := [*keys, *trace.baselines][number - 1]) not in SINGLE_MODELS:
+                self.line([face.size / 2], [y], Mark("s", 7, _stroke(trace, theme, key).colour))
+            if not 1 <= number <= len(keys):
                 ax.text(self._left, y, score, **style)
                 ax.text(self._right, y, best, ha="right", **style)
             if number in (0, len(keys)):
@@ -177,20 +202,24 @@ class VotingPlot(_BySize):
     def __init__(self, trace: CompareTrace, theme: Theme, error: float | str) -> None:
         super().__init__(trace, theme)
         self._odd = self.sizes[::2]
-        self._voters = {key: each.voting for key, each in trace.ensembles.items() if each.voting}
+        self._voters = {
+            key: each.voting
+            for key, each in trace.ensembles.items()
+            if each.voting and key in USUAL
+        }
         self._has_majorities = trace.split.class_count == 2
         self._imagined = None if isinstance(error, str) else error
-        self._curves = []
+        self.curves = []
         for key, voters in self._voters.items():
-            stroke = _stroke(theme, key)
+            stroke = _stroke(trace, theme, key)
             ideal = majority_accuracy(self._odd, voters.error)
-            self._curves.append((ideal, Stroke(stroke.colour, 1.6, DASHED)))
+            self.curves.append((ideal, Stroke(stroke.colour, 1.6, DASHED)))
             # With more classes, the winner needs no majority.
             if self._has_majorities:
-                self._curves.append((voters.majority, stroke))
+                self.curves.append((voters.majority, stroke))
         if self._imagined is not None:
             ideal = majority_accuracy(self._odd, self._imagined)
-            self._curves.append((ideal, Stroke(theme.ink, 1.6, DOTTED)))
+            self.curves.append((ideal, Stroke(theme.ink, 1.6, DOTTED)))
 
     def title(self, step: int) -> str:
         return "Why voting works"
@@ -198,10 +227,10 @@ class VotingPlot(_BySize):
     def keys(self, step: int) -> list[Key]:
         keys = []
         for key, voters in self._voters.items():
-            label = f"{_SHORT_NAMES[key]}: error {voters.error:.2f}"
+            label = f"{short_name(key)}: error {voters.error:.2f}"
             if not np.isnan(voters.correlation):
                 label += f", correlation {voters.correlation:.2f}"
-            keys.append(Key(label, _stroke(self.theme, key)))
+            keys.append(Key(label, _stroke(self.trace, self.theme, key)))
         if self._imagined is not None:
             stroke = Stroke(self.theme.ink, 1.6, DOTTED)
             keys.append(Key(f"independent at error {self._imagined:g}", stroke))
@@ -211,11 +240,11 @@ class VotingPlot(_BySize):
         return [*keys, Key("real majorities need two classes")]
 
     def scales(self) -> tuple[Scale, Scale]:
-        values = np.concatenate([[1], *(values for values, _ in self._curves)])
+        values = np.concatenate([[1], *(values for values, _ in self.curves)])
         across = steps_scale(1, self.last, "voters (odd numbers)")
         return across, span(values, "majority right", most=1)
 
     def plot(self, ax: Axes) -> None:
         super().plot(ax)
-        for values, stroke in self._curves:
+        for values, stroke in self.curves:
             self.curve(self._odd, values, stroke)

@@ -1,51 +1,81 @@
 """A comparison in words, and its table."""
 
 from guiapp.data.wording import counted
+from guiapp.methods.compare.entries import USUAL, short_name
 from guiapp.methods.compare.trace import CompareTrace, Contender
 from guiapp.methods.wording import Wording, class_names
 from guiapp.traces.scores import never_predicted
-from guiapp.words import (
-    capital,
-    in_prose,
-    sentences,
-)
+from guiapp.words import capital, in_prose, sentences
 
-_NAMES = {
-    "boost": "boosting",
-    "bag": "bagging",
-    "forest": "the forest",
-    "bag_pruned": "bagged pruned trees",
-}
+_TREES = {"stump": "a stump", "full": "a full tree", "pruned": "a pruned tree"}
+
+
+def _name(key: str) -> str:
+    return USUAL.get(key) or short_name(key)
 
 
 class CompareWording(Wording[CompareTrace]):
     def caption(self, step: int) -> str:
         trace = self.trace
-        singles = trace.baselines
-        alone = (
-            f"A stump scores {singles['stump'].mean[0]:.3f}, a full tree "
-            f"{singles['full'].mean[0]:.3f} and a pruned tree {singles['pruned'].mean[0]:.3f}"
-        )
-        if step == 0:
-            return f"Before any ensemble, {trace.split.score_name} on {scoring(trace)}. {alone}."
+        measure = f"{trace.split.score_name} on {scoring(trace)}"
+        if not trace.shown:
+            return f"Every contender is hidden. The commonest class scores {trace.baseline:.3f}."
         scores = [
-            f"{_NAMES[key]} {each.mean[step - 1]:.3f}"
+            f"{_name(key)} {each.mean[step - 1]:.3f}"
             for key, each in trace.ensembles.items()
-            if not each.failed
+            if step and not each.failed
         ]
-        failed = "Boosting has no result: stumps are no better than chance here."
+        opening = f"Before any ensemble, {measure}." if trace.ensembles else f"{capital(measure)}."
+        if scores:
+            opening = f"With {counted(step, 'member')}, {measure}: {in_prose(scores, 4)}."
+        failed = [_name(key) for key, each in trace.ensembles.items() if step and each.failed]
+        verdict = self.verdict() if step == trace.last_step else None
         return sentences(
-            f"With {counted(step, 'member')}, {trace.split.score_name} on {scoring(trace)}: "
-            f"{in_prose(scores, 4)}. {alone}.",
-            failed if trace.ensembles["boost"].failed else None,
-            self.missed_classes(step),
+            opening,
+            verdict or self._single_models(),
+            *(
+                f"{capital(each)} has no result: its members are no better than chance."
+                for each in failed
+            ),
+            self.missed_classes(step) if step else None,
+        )
+
+    def _single_models(self) -> str | None:
+        """The trees, or else whichever others are in sight."""
+        singles = self.trace.baselines
+        keys = [key for key in _TREES if key in singles] or list(singles)
+        parts: list[str] = []
+        for key in keys:
+            verb = "" if parts else " scores"
+            parts.append(f"{_TREES.get(key) or _name(key)}{verb} {singles[key].mean[0]:.3f}")
+        return f"{capital(in_prose(parts, 4))}." if parts else None
+
+    def verdict(self) -> str | None:
+        trace, verdict = self.trace, self.trace.verdict
+        if not verdict:
+            return None
+        best, second = _name(verdict.best), _name(verdict.next)
+        if not verdict.difference:
+            return f"Verdict: {best} and {second} tie at {verdict.score:.3f}."
+        digits = 3 if verdict.difference >= 0.0005 else 5
+        lead = f"Verdict: {best} is best at {verdict.score:.3f}, {verdict.difference:.{digits}f}"
+        if not verdict.test:
+            rows = "one split" if trace.split.test_count else "training rows"
+            return f"{lead} above {second}, but {rows} cannot tell them apart."
+        margin, p = verdict.test.high - verdict.difference, verdict.test.p_value
+        chance = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+        runs = "splits" if trace.is_holdout else "folds"
+        can = "can" if verdict.is_clear else "cannot"
+        return (
+            f"{lead} ± {margin:.{digits}f} (95%) above {second}. "
+            f"The {runs} {can} tell them apart ({chance})."
         )
 
     def missed_classes(self, step: int) -> str | None:
         trace, missed = self.trace, {}
         for key, each in trace.ensembles.items():
             if not each.failed and len(codes := never_predicted(trace.confusion_of(each, step))):
-                missed[_NAMES[key]] = codes.tolist()
+                missed[_name(key)] = codes.tolist()
         if not missed:
             return None
         first = next(iter(missed.values()))
@@ -55,10 +85,17 @@ class CompareWording(Wording[CompareTrace]):
         return f"{capital(in_prose(list(missed), 4))} never {verb} {classes}."
 
     def recall_heading(self, step: int) -> str:
-        return f"Recall of the best ({self.trace.leader(step).name})"
+        if not (ranking := self.trace.ranking(step)):
+            return "Its recall"
+        return f"Recall of the best ({self.trace.shown[ranking[0]].name})"
 
     def details(self, step: int) -> list[str]:
-        return ["  {:<34}{:<15}{:>10}{:>9}".format(*row) for row in score_rows(self.trace, step)]
+        trace, rows = self.trace, score_rows(self.trace, step)
+        width = max(34, *(len(name) + 2 for name, *_ in rows))
+        lines = [f"  {a:<{width}}{b:<15}{c:>10}{d:>9}" for a, b, c, d in rows]
+        if step < trace.last_step and (verdict := self.verdict()):
+            lines.append(f"At the end, with {counted(trace.last_step, 'member')}. {verdict}")
+        return lines
 
 
 WORDING = CompareWording
@@ -66,11 +103,11 @@ WORDING = CompareWording
 
 def scoring(trace: CompareTrace) -> str:
     """What a comparison's numbers are measured on."""
-    if trace.is_holdout:
+    if trace.is_one_split:
         rows = trace.split.test_count or trace.split.train_count
         return f"{rows:,} {trace.split.scored_name} rows"
     partly = f"{trace.done} of " if trace.done < trace.planned else ""
-    return f"{partly}{trace.planned} folds"
+    return f"{partly}{trace.planned} {'hold-out splits' if trace.is_holdout else 'folds'}"
 
 
 def score_rows(

@@ -5,20 +5,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 from guiapp.data.options import Preparation
 from guiapp.errors import InputError
-from guiapp.methods.record import Action, Method
+from guiapp.methods.record import Action, Method, models
 from guiapp.methods.settings import MethodSettings, folds_setting
 from guiapp.methods.sweep.values import AUTO, find_setting, sweepable, usual_values, written
 from guiapp.setting import setting
 
 if TYPE_CHECKING:
     from guiapp.data.source import Source
-
-
-def models() -> dict[str, Method]:
-    # The list of methods holds this one too, so it is complete only by now.
-    from guiapp.methods import METHODS
-
-    return {name: method for name, method in METHODS.items() if method.is_model}
 
 
 @dataclass(frozen=True)
@@ -113,5 +106,6 @@ METHOD = Method(
     can_paint=False,
     resets_step=("model", "sweep", "values"),
     actions=(_ADOPT,),
+    offers=lambda chosen: chosen["sweep"].offers,
     model_setting="model",
 )
