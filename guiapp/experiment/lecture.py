@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from guiapp.experiment.state import Experiment
+from guiapp.setting import Settings
 from guiapp.traces.trace import Trace
 
 MOST_PRESSES = 6  # to play through one slide
+THE_END = 1_000_000  # as a last step: beyond that of any run
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,37 @@ class Slide:
         return stops_between(steps[0], steps[-1])
 
     def is_shown_by(self, experiment: Experiment) -> bool:
-        """Whether that has the slide's data, method and settings, so that the note is true of it.
+        """Whether that has the slide's data, method, settings and pin, so that its note holds.
 
         How it is looked at makes no difference: the step, the zoom and the view's settings.
         """
-        own = self.experiment
+        own, pinned = self.experiment, experiment.pinned
+        if own.pinned and not (pinned and pinned.recipe == own.pinned.recipe):
+            return False
         return own.method == experiment.method and own.recipe == experiment.recipe
+
+    def departure(self, experiment: Experiment) -> str:
+        """What the slide has and that experiment has left, such as "sigma 1.5", if anything."""
+        if self.is_shown_by(experiment):
+            return ""
+        own, other = self.experiment.recipe, experiment.recipe
+        if self.experiment.method != experiment.method:
+            return f"another method ({self.experiment.record.title})"
+        if own.source != other.source:
+            return "other data"
+        if own == other:
+            return "the slide's own pin"
+        left = _differences(own.preparation, other.preparation)
+        left += _differences(own.settings, other.settings)
+        return ", ".join(left) if 0 < len(left) <= 2 else "other settings"
+
+
+def _differences(own: Settings, other: Settings) -> list[str]:
+    return [
+        spec.said(getattr(own, name))
+        for name, spec in own.specs().items()
+        if getattr(own, name) != getattr(other, name)
+    ]
 
 
 def stops_between(first: int, last: int) -> list[int]:

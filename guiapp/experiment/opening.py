@@ -17,7 +17,7 @@ from guiapp.data.tables.roles import changed_roles, choose_roles
 from guiapp.data.tables.table import AUTOMATIC, Role, Table
 from guiapp.data.wording import listed, quoted
 from guiapp.errors import InputError
-from guiapp.experiment.saved import SUFFIX, open_saved
+from guiapp.experiment.saved import SUFFIX, Saved, read_saved
 from guiapp.experiment.state import Experiment
 from guiapp.progress import Report
 
@@ -31,6 +31,12 @@ def is_table(data: str) -> bool:
 def open_data(
     data: Data, reading: ReadOptions, columns: ColumnOptions, report: Report = lambda _: None
 ) -> Experiment:
+    return open_with_lecture(data, reading, columns, report).experiment
+
+
+def open_with_lecture(
+    data: Data, reading: ReadOptions, columns: ColumnOptions, report: Report = lambda _: None
+) -> Saved:
     if isinstance(data, pd.DataFrame):
         _refuse_unused(reading, AUTOMATIC, "a DataFrame")
         table = read_frame(data)
@@ -40,11 +46,13 @@ def open_data(
     else:
         _refuse_unused(reading, AUTOMATIC, quoted(Path(name).name))
         if name in EXAMPLES:
-            opened = Experiment(picked=Source(EXAMPLES[name]))
+            opened, lecture = Saved(Experiment(picked=Source(EXAMPLES[name])))
         else:
-            opened = open_saved(Path(name), report)
-        return opened if columns == ColumnOptions() else with_columns(opened, columns)
-    return Experiment(picked=Source(table, choose_roles(table, columns)))
+            opened, lecture = read_saved(Path(name), report)
+        if columns != ColumnOptions():
+            opened = with_columns(opened, columns)
+        return Saved(opened, lecture)
+    return Saved(Experiment(picked=Source(table, choose_roles(table, columns))))
 
 
 def _refuse_unused(asked: ReadOptions, applied: ReadOptions, data: str) -> None:

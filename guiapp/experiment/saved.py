@@ -29,6 +29,10 @@ class Saved(NamedTuple):
     experiment: Experiment  # what the file opens on
     lecture: Lecture = NO_LECTURE
 
+    @property
+    def experiments(self) -> list[Experiment]:
+        return [self.experiment, *(slide.experiment for slide in self.lecture.slides)]
+
 
 def save(
     experiment: Experiment,

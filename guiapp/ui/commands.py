@@ -15,6 +15,9 @@ from guiapp.ui.exporter import Exporter
 from guiapp.ui.file_dialogs import recent_files
 from guiapp.ui.help import HelpDialog
 from guiapp.ui.inspector import Inspector
+from guiapp.ui.lecture.clicker import Clicker
+from guiapp.ui.lecture.editor import SlideEditor
+from guiapp.ui.lecture.panel import SlidePanel
 from guiapp.ui.painting import Painter
 from guiapp.ui.pin_bar import PinBar
 from guiapp.ui.player import Player
@@ -38,6 +41,9 @@ class Commands:
     exporter: Exporter
     appearance: Appearance
     inspector: Inspector
+    slide_editor: SlideEditor
+    slide_panel: SlidePanel
+    clicker: Clicker
     pin_bar: PinBar
 
     def add_menus(self) -> None:
@@ -52,6 +58,7 @@ class Commands:
             "&Edit": self._edit(),
             "&View": self._view(),
             "&Playback": self._playback(),
+            "&Lecture": self._lecture(),
             "E&xamples": self._examples(),
             "&Help": [Command("&This method, and the keys", self._show_help, "F1")],
         }
@@ -79,8 +86,8 @@ class Commands:
 
     def _edit(self) -> list[Entry]:
         return [
-            Command("&Undo painting", self.painter.undo, "Ctrl+Z"),
-            Command("&Redo painting", self.painter.redo, "Ctrl+Shift+Z Ctrl+Y"),
+            Command("&Undo", lambda: self._being_edited().undo(), "Ctrl+Z"),
+            Command("&Redo", lambda: self._being_edited().redo(), "Ctrl+Shift+Z Ctrl+Y"),
             None,
             Command("&Copy the figure", self.exporter.copy_figure, "Ctrl+Shift+C"),
             Command("&Paste a table", self.documents.paste, "Ctrl+V"),
@@ -89,6 +96,11 @@ class Commands:
             Command("Co&lumns…", self.documents.edit_columns),
             Command("Paint on this &data", self.documents.paint_copy, "Ctrl+B"),
         ]
+
+    def _being_edited(self) -> Painter | SlideEditor:
+        """What undo applies to."""
+        is_slides = self.session.state.editing_slides and not self.painter.tools_out
+        return self.slide_editor if is_slides else self.painter
 
     def _view(self) -> list[Entry]:
         session, looks = self.session, self.appearance
@@ -169,16 +181,34 @@ class Commands:
         player = self.player
         return [
             Command("&Play or pause", player.toggle, "Space"),
-            Command("&Forward", player.forward, "Right PgDown"),
-            Command("&Back", player.back, "Left PgUp"),
+            Command("&Forward", player.forward, "Right"),
+            Command("&Back", player.back, "Left"),
             Command("Fi&rst step", partial(player.go, 0), "Home"),
             Command("&Last step", lambda: player.go(player.last), "End"),
         ]
 
+    def _lecture(self) -> list[Entry]:
+        session, clicker = self.session, self.clicker
+        return [
+            Command(
+                "&Slides",
+                session.toggle_editing_slides,
+                "Ctrl+L",
+                lambda: session.state.editing_slides,
+            ),
+            Command("&Add this view as a slide", self.slide_panel.add_slide, "Ctrl+D"),
+            None,
+            Command("&Present from the first slide", clicker.begin, "F5"),
+            Command("Go &on", clicker.forward, "PgDown"),
+            Command("Go &back", clicker.back, "PgUp"),
+            Command("Back &to the slide", clicker.return_to_slide, "Ctrl+R"),
+            None,
+            Command("&Close the lecture", self.documents.close_lecture),
+        ]
+
     def _examples(self) -> list[Entry]:
         return [
-            Command(each.title, partial(self.documents.open_lesson, each.slides[0].experiment))
-            for each in lessons()
+            Command(each.title, partial(self.documents.open_lesson, each)) for each in lessons()
         ]
 
     def _show_help(self) -> None:

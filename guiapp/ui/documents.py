@@ -1,6 +1,7 @@
-"""Opening and saving, without ever losing painted data unasked."""
+"""Opening and saving, without ever losing painted data or slides unasked."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,15 +14,19 @@ from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.data.sketch import Sketch
 from guiapp.data.source import FOR_TABLES, Source
 from guiapp.data.tables.table import Role, Table
+from guiapp.data.wording import counted
 from guiapp.errors import InputError
-from guiapp.experiment.opening import is_table, open_data
-from guiapp.experiment.saved import SUFFIX, open_saved, save
+from guiapp.experiment.lessons import Lesson
+from guiapp.experiment.opening import is_table, open_with_lecture
+from guiapp.experiment.saved import SUFFIX, Saved, read_saved, save
 from guiapp.experiment.state import Experiment
 from guiapp.experiment.writing import Stamp, protect_input, stamp_of
 from guiapp.progress import Report
 from guiapp.ui import file_dialogs
 from guiapp.ui.importing.dialog import ImportDialog
 from guiapp.ui.jobs import Lane, Work
+from guiapp.ui.lecture.editor import SlideEditor
+from guiapp.ui.lecture.state import Deck
 from guiapp.ui.painting import Painter
 from guiapp.ui.session import Session
 from guiapp.ui.widgets import Activity, as_typed
@@ -33,14 +38,17 @@ class Documents(QObject):
     told = Signal(str)
     failed = Signal(object)
 
-    def __init__(self, window: QWidget, session: Session, painter: Painter) -> None:
+    def __init__(
+        self, window: QWidget, session: Session, painter: Painter, editor: SlideEditor
+    ) -> None:
         super().__init__(window)
         self._window, self._session, self._painter = window, session, painter
+        self._editor = editor
         self.path: Path | None = None  # where Save writes
         self._stamp: Stamp | None = None  # of that file, as this window opened or saved it
         self._reading, self._writing = Lane(self), Lane(self)
         self.opening, self.saving = Activity(self._reading), Activity(self._writing)
-        self._reading.finished.connect(lambda opened: self._adopt(*opened))
+        self._reading.finished.connect(lambda opened: self._open(*opened))
         self._reading.failed.connect(self._on_unreadable)
         self._writing.finished.connect(lambda saved: self._on_saved(*saved))
         self._writing.failed.connect(self.failed)
@@ -57,11 +65,12 @@ class Documents(QObject):
             return
         path = None if data in EXAMPLES else Path(data)
 
-        def read(report: Report) -> Experiment:
-            experiment = open_data(data, reading, columns, report).asked(**values)
+        def read(report: Report) -> Saved:
+            experiment, lecture = open_with_lecture(data, reading, columns, report)
+            experiment = experiment.asked(**values)
             if isinstance(table := experiment.source.origin, Table) and table.guessed:
                 raise InputError(table.notes[0])  # which brings up the dialog
-            return experiment
+            return Saved(experiment, lecture)
 
         self._read(read, path)
         self._if_unreadable = Experiment()
@@ -76,13 +85,13 @@ class Documents(QObject):
 
     def show(self, experiment: Experiment) -> None:
         """One that comes from Python, and has no file of its own."""
-        self._adopt(experiment)
+        self._open(Saved(experiment))
 
-    def _read(self, work: Work, path: Path | None) -> None:
+    def _read(self, work: Work, path: Path | None, lesson: Lesson | None = None) -> None:
         self._ask_instead = None
         self.opening.begin("Opening")
         stamp = path and stamp_of(path)
-        self._reading.start(lambda report: (work(report), path, stamp))
+        self._reading.start(lambda report: (work(report), path, stamp, lesson))
 
     def _on_unreadable(self, error: Exception) -> None:
         if self._if_unreadable and not self._session.picture:
@@ -93,15 +102,38 @@ class Documents(QObject):
         else:
             self.failed.emit(error)
 
-    def _adopt(
-        self, experiment: Experiment, path: Path | None = None, stamp: Stamp | None = None
+    def _open(
+        self,
+        saved: Saved,
+        path: Path | None = None,
+        stamp: Stamp | None = None,
+        lesson: Lesson | None = None,
     ) -> None:
-        self.opening.cancel()
+        """In place of the data and the lecture alike."""
+        experiment, lecture = saved
         self.path = path if path and not is_table(str(path)) else None
-        self._stamp, self._if_unreadable = stamp, None
-        if path:
-            file_dialogs.remember_file(path)
-        self._session.open(experiment)
+        self._stamp = stamp
+        is_at_start = lecture.slides and lecture.slides[0].experiment == experiment
+        self._show(experiment, path, Deck(lecture, lecture, 0 if is_at_start else None, lesson))
+
+    def _use_data(self, experiment: Experiment, table_file: Path | None = None) -> None:
+        self._leave_data(for_users_table=isinstance(experiment.source.origin, Table))
+        self._show(experiment, table_file)
+
+    def _leave_data(self, for_users_table: bool = False) -> None:
+        """A lecture stays open, with its file, so that its slides can use different data."""
+        deck = self._session.state.deck
+        if for_users_table and deck.lesson and not deck.unsaved:
+            self._session.set_deck(Deck())
+        if not self._session.state.deck.slides:
+            self.path = None
+
+    def _show(self, experiment: Experiment, file: Path | None, deck: Deck | None = None) -> None:
+        self.opening.cancel()
+        self._if_unreadable = None
+        if file:
+            file_dialogs.remember_file(file)
+        self._session.open(experiment, deck)
         table, classes = experiment.source.origin, experiment.source.painted
         if isinstance(table, Table) and classes and table.frame.iloc[:, -1].nunique() < 2:
             # No model fits it yet, so only the painter can show it.
@@ -113,16 +145,26 @@ class Documents(QObject):
 
     def open_path(self, path: Path) -> None:
         if path.suffix.lower() == SUFFIX:
-            self.unless_unsaved(lambda: self._read(partial(open_saved, path), path))
+            self.unless_unsaved(lambda: self._read(partial(read_saved, path), path))
         else:
-            self.unless_unsaved(lambda: self._import(path))
+            self.unless_data_unsaved(lambda: self._import(path))
 
-    def open_lesson(self, lesson: Experiment) -> None:
-        self.unless_unsaved(lambda: self._adopt(lesson))
+    def open_lesson(self, lesson: Lesson) -> None:
+        self.unless_unsaved(lambda: self._read(partial(read_saved, lesson.path), None, lesson))
+
+    def close_lecture(self) -> None:
+        """The view stays, and is no longer the lecture's file."""
+
+        def close() -> None:
+            self.path = None
+            self._session.set_deck(Deck())
+
+        if self._session.state.deck.slides:
+            self.unless_unsaved(close)
 
     def open_example(self, name: str) -> None:
-        source = Source(EXAMPLES[name])
-        self.unless_unsaved(lambda: self._adopt(self._session.experiment.with_source(source)))
+        session, source = self._session, Source(EXAMPLES[name])
+        self.unless_data_unsaved(lambda: self._use_data(session.experiment.with_source(source)))
 
     def paste(self) -> None:
         self.open_dropped(QApplication.clipboard().mimeData())
@@ -135,7 +177,7 @@ class Documents(QObject):
         if paths:
             self.open_path(Path(paths[0]))
         elif text.strip():
-            self.unless_unsaved(lambda: self._import(text))
+            self.unless_data_unsaved(lambda: self._import(text))
         else:
             self.failed.emit(InputError("There is nothing to paste. Copy some cells first."))
 
@@ -151,7 +193,10 @@ class Documents(QObject):
         def use(table: Table, roles: tuple[Role, ...], how: Preparation) -> None:
             experiment = self._session.experiment.with_source(Source(table, roles))
             experiment = experiment.changed(**{name: getattr(how, name) for name in FOR_TABLES})
-            self._adopt(experiment, self.path if table is origin else table.path, self._stamp)
+            if table is origin:
+                self._show(experiment, None)
+            else:
+                self._use_data(experiment, table.path)
 
         dialog = ImportDialog(self._window, origin, **given)
         dialog.chosen.connect(use)
@@ -159,7 +204,7 @@ class Documents(QObject):
         dialog.open()
 
     def paint_blank(self) -> None:
-        self.unless_unsaved(lambda: self._begin_painting(Sketch.blank()))
+        self.unless_data_unsaved(lambda: self._begin_painting(Sketch.blank()))
 
     def paint_copy(self) -> None:
         """Brings the tools out or puts them away. They work on a copy, never on the user's file."""
@@ -177,13 +222,17 @@ class Documents(QObject):
     def _begin_painting(self, sketch: Sketch, anew: bool = True) -> None:
         self.opening.cancel()
         if anew:
-            self.path = None
+            self._leave_data()
             self._painter.begin(sketch, test_size=None)
         else:
             self._painter.begin(sketch)
 
     def save(self, *, ask: bool = False, then: Then | None = None) -> None:
-        experiment = self._session.experiment_to_save()
+        experiment, deck = self._session.experiment_to_save(), self._session.state.deck
+        # A lecture opens at its start, unless that would lose the view on screen.
+        if deck.slide and deck.slide.is_shown_by(experiment):
+            experiment = deck.slides[0].experiment
+        saved = Saved(experiment, deck.lecture)
         path = None if ask else self.path
         if path and not self._writing.busy and stamp_of(path) not in (None, self._stamp):
             answer = self._ask_about_newer(path)
@@ -191,14 +240,15 @@ class Documents(QObject):
                 path = None
             elif answer != QMessageBox.StandardButton.Yes:
                 return
-        name = Path(experiment.source.origin.name).stem
+        name = "lecture" if deck.slides else Path(experiment.source.origin.name).stem
         if not (path := path or file_dialogs.choose_to_write(self._window, "Save", name, SUFFIX)):
             return
 
-        def write(report: Report) -> tuple[Path, Stamp | None, Experiment]:
-            protect_input(experiment.source.file, path)
-            save(experiment, path, report)
-            return path, stamp_of(path), experiment
+        def write(report: Report) -> tuple[Path, Stamp | None, Saved]:
+            for each in saved.experiments:
+                protect_input(each.source.file, path)
+            save(experiment, path, report, saved.lecture)
+            return path, stamp_of(path), saved
 
         self._after_saving = then
         self.saving.begin("Saving")
@@ -217,11 +267,18 @@ class Documents(QObject):
             button.No,
         )
 
-    def _on_saved(self, path: Path, stamp: Stamp | None, experiment: Experiment) -> None:
+    def _on_saved(self, path: Path, stamp: Stamp | None, saved: Saved) -> None:
         self.path, self._stamp = path, stamp
-        self._painter.mark_saved(experiment.picked)
+        for experiment in saved.experiments:
+            self._painter.mark_saved(experiment.picked)
+        self._session.set_deck(replace(self._session.state.deck, saved=saved.lecture, lesson=None))
         file_dialogs.remember_file(path)
-        self.told.emit(f"Saved {path}.")
+        message = f"Saved {path}."
+        if slides := saved.lecture.slides:
+            message = f"Saved {counted(len(slides), 'slide')} in {path}."
+            if saved.experiment is not slides[0].experiment:
+                message += " It also holds this view and its data, and opens on it."
+        self.told.emit(message)
         if self._after_saving:
             self._after_saving()
 
@@ -229,22 +286,35 @@ class Documents(QObject):
         if self.may_discard(then):
             then()
 
+    def unless_data_unsaved(self, then: Then) -> None:
+        """Before other data is shown. A lecture stays, and a painting is safe only on a slide."""
+        state, button = self._session.state, QMessageBox.StandardButton
+        if not state.deck.slides:
+            self.unless_unsaved(then)
+        elif not state.has_loose_painting:
+            then()
+        else:
+            answer = self._ask_to_save("Unsaved painting", "Save the painted data as a new slide?")
+            if answer == button.Discard or (answer == button.Save and self._editor.add()):
+                then()
+
     def may_discard(self, later: Then) -> bool:
-        """Whether the data can go now. If it has to be saved first, `later` runs after that."""
+        """Whether data and slides can go now. If they are saved first, `later` runs after that."""
         if self._writing.busy:
             self._after_saving = later
             return False
-        painting = self._session.state.painting
-        if not (painting and painting.unsaved):
+        state, button = self._session.state, QMessageBox.StandardButton
+        if state.deck.unsaved:
+            answer = self._ask_to_save("Unsaved slides", "Save the lecture first?")
+        elif state.painting and state.painting.unsaved:
+            answer = self._ask_to_save("Unsaved painting", "Save the painted data first?")
+        else:
             return True
-        button = QMessageBox.StandardButton
-        answer = QMessageBox.question(
-            self._window,
-            "Unsaved painting",
-            "Save the painted data first?",
-            button.Save | button.Discard | button.Cancel,
-            button.Save,
-        )
         if answer == button.Save:
             self.save(then=later)
         return answer == button.Discard
+
+    def _ask_to_save(self, title: str, question: str) -> QMessageBox.StandardButton:
+        button = QMessageBox.StandardButton
+        choices = button.Save | button.Discard | button.Cancel
+        return QMessageBox.question(self._window, title, question, choices, button.Save)

@@ -55,6 +55,17 @@ def _prepare(
     return _Backdrop(prepare_drawing(experiment, split), pinned)
 
 
+def fit_picture(experiment: Experiment, report: OnProgress) -> Picture:
+    """All at once, for an experiment that is not on screen yet."""
+    trace = run(experiment, report)
+    return Picture(experiment, trace, True, *_prepare(experiment, trace.split, None, report))
+
+
+def have_same_picture(one: Experiment, other: Experiment) -> bool:
+    is_same_run = (one.method, one.recipe) == (other.method, other.recipe)
+    return is_same_run and (one.axes, _pinned_recipe(one)) == (other.axes, _pinned_recipe(other))
+
+
 class Fitter(QObject):
     pictured = Signal()
     progressed = Signal(object)  # the fraction fitted, or None if there is no telling
@@ -98,6 +109,10 @@ class Fitter(QObject):
         """A trace that was computed elsewhere, and need not be again."""
         self._fits[experiment.record.tab] = Fit(experiment, trace, complete=True)
 
+    def adopt_picture(self, picture: Picture) -> None:
+        """The same, with its plane."""
+        self._fits[picture.experiment.record.tab] = picture
+
     def forget(self, tab: str) -> None:
         self._fits.pop(tab, None)
         self._pictures.pop(tab, None)
@@ -138,8 +153,12 @@ class Fitter(QObject):
         wanted = _backdrop_key(experiment, split)
         if self._being_projected != wanted:
             backdrop = None
-        if not backdrop and old and _backdrop_key(old.experiment, old.plane.split) == wanted:
-            backdrop = _Backdrop(old.plane, old.pinned)
+        for known in old, fit:
+            if (
+                isinstance(known, Picture)
+                and _backdrop_key(known.experiment, known.plane.split) == wanted
+            ):
+                backdrop = backdrop or _Backdrop(known.plane, known.pinned)
         if not backdrop:
             if not (self._projecting.busy and self._being_projected == wanted):
                 self._being_projected = wanted

@@ -1,5 +1,6 @@
 """Playback: moving the session's step in time, with the transitions between steps."""
 
+import math
 import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -9,6 +10,7 @@ from guiapp.figures.scene import Scene
 from guiapp.ui.session import Session
 
 _FRAME_MS = 16
+_RUN_SECONDS, _RUN_FRAMES = 2.5, 50  # at most, to play to a goal
 
 
 class Player(QObject):
@@ -25,6 +27,7 @@ class Player(QObject):
         self.speed = 1.0
         self._scene: Scene | None = None
         self._began = 0.0
+        self._run: range | None = None  # the steps on the way to a goal
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         session.step_changed.connect(self._follow)
@@ -36,6 +39,11 @@ class Player(QObject):
     @property
     def last(self) -> int:
         return self._session.last_step
+
+    @property
+    def goal(self) -> int | None:
+        """The step at which it will stop, if it is playing to one."""
+        return self._run.stop if self.playing and self._run else None
 
     def load(self, scene: Scene | None) -> None:
         """The scene sets the pace. Playing goes on, unless it is another tab's."""
@@ -78,11 +86,34 @@ class Player(QObject):
             self.play()
 
     def play(self) -> None:
-        self.playing = True
+        self.playing, self._run = True, None
         if self.step < self.last:
             self._arrive(self.step + 1, animate=True)
         else:
             self._arrive(0, animate=False)
+
+    def play_to(self, goal: int) -> None:
+        """A few seconds at most, so a long way skips steps."""
+        if goal <= self.step + 1:
+            self.forward()
+        else:
+            stride = math.ceil((goal - self.step) / _RUN_FRAMES)
+            self.playing, self._run = True, range(self.step, goal, stride)
+            self._advance()
+
+    def _advance(self) -> None:
+        if self._run:
+            goal = min(self._run.stop, self.last)
+            step = min(self.step + self._run.step, goal)
+            self.playing = step < goal
+            self._arrive(step, animate=False)
+        else:
+            self._arrive(self.step + 1, animate=True)
+
+    def _dwell(self, scene: Scene) -> float:
+        if self._run:
+            return min(scene.dwell + scene.transition, _RUN_SECONDS / len(self._run))
+        return scene.dwell
 
     def stop(self) -> None:
         self.playing = False
@@ -106,7 +137,7 @@ class Player(QObject):
             self._timer.start(_FRAME_MS)
         elif self.playing and self._scene:
             if self.step < self.last:
-                self._timer.start(round(1000 * self._scene.dwell / self.speed))
+                self._timer.start(round(1000 * self._dwell(self._scene) / self.speed))
             elif not self._session.picture or self._session.picture.complete:
                 self.playing = False
                 self.state_changed.emit()
@@ -117,4 +148,4 @@ class Player(QObject):
             elapsed = (time.monotonic() - self._began) * self.speed
             self._show(Moment(self.step, min(1, elapsed / (self._scene.transition or 1e-9))))
         elif self.playing:
-            self._arrive(self.step + 1, animate=True)
+            self._advance()

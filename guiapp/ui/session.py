@@ -8,6 +8,7 @@ from guiapp.data.projection import Limits
 from guiapp.errors import InputError
 from guiapp.experiment.state import Experiment
 from guiapp.ui.fitting import Fitter, Picture
+from guiapp.ui.lecture.state import Deck
 from guiapp.ui.state import Painting, Selection, WindowState
 
 _TOO_FEW_CLASSES = "Brush some points, then choose another class and brush more. The model follows."
@@ -18,6 +19,7 @@ class Session(QObject):
     painting_changed = Signal()
     inspecting_changed = Signal()
     presenting_changed = Signal()
+    deck_changed = Signal()  # or whether its slides are being edited
     picture_changed = Signal()
     # A new picture may move these three as well, and then says so by its own signal alone.
     step_changed = Signal()
@@ -58,6 +60,9 @@ class Session(QObject):
                 signal.emit()
         if state.experiment is not before.experiment:
             self.fitter.follow(self.experiment)
+        # Last, so that the slide on screen is fitted before its neighbours.
+        if (state.deck, state.editing_slides) != (before.deck, before.editing_slides):
+            self.deck_changed.emit()
 
     # The experiment
 
@@ -77,8 +82,9 @@ class Session(QObject):
     def choose_tab(self, name: str) -> None:
         self.change(method=self._state.tabs[name].method)
 
-    def open(self, experiment: Experiment) -> None:
-        self.restore(self._state.opened(experiment))
+    def open(self, experiment: Experiment, deck: Deck | None = None) -> None:
+        """The lecture stays, unless `deck` takes its place."""
+        self.restore(replace(self._state.opened(experiment), deck=deck or self._state.deck))
 
     def experiment_to_save(self) -> Experiment:
         """With the step and the zoom on screen."""
@@ -169,7 +175,7 @@ class Session(QObject):
             selection = Selection(self.picture.experiment.rows_identity, row_number)
         self.restore(replace(self._state, selection=selection))
 
-    # Painting, inspecting and presenting
+    # Painting, inspecting, slides and presenting
 
     def begin_painting(self, painting: Painting, **values: object) -> None:
         """As new data, with these new values for any settings."""
@@ -183,15 +189,27 @@ class Session(QObject):
         self.restore(state)
 
     def set_inspecting(self, on: bool) -> None:
-        self.restore(replace(self._state, inspecting=on))
+        """The inspector and the slides share one place."""
+        editing_slides = self._state.editing_slides and not on
+        self.restore(replace(self._state, inspecting=on, editing_slides=editing_slides))
 
     def toggle_inspecting(self) -> None:
         self.set_inspecting(not self._state.inspecting)
 
+    def set_deck(self, deck: Deck) -> None:
+        self.restore(replace(self._state, deck=deck))
+
+    def set_editing_slides(self, on: bool) -> None:
+        inspecting = self._state.inspecting and not on
+        self.restore(replace(self._state, editing_slides=on, inspecting=inspecting))
+
+    def toggle_editing_slides(self) -> None:
+        self.set_editing_slides(not self._state.editing_slides)
+
     def toggle_presenting(self) -> None:
-        """It begins with the inspector and the painting tools put away."""
+        """It begins with the inspector, the slides and the painting tools put away."""
         state = replace(self._state, presenting=not self._state.presenting)
         if state.presenting:
             painting = state.painting and replace(state.painting, tools_out=False)
-            state = replace(state, inspecting=False, painting=painting)
+            state = replace(state, inspecting=False, editing_slides=False, painting=painting)
         self.restore(state)

@@ -9,6 +9,7 @@ from guiapp.data.sketch import ROLES, Sketch
 from guiapp.data.source import Source
 from guiapp.experiment.state import Experiment
 from guiapp.methods import METHODS
+from guiapp.ui.lecture.state import Deck
 
 UNDO_DEPTH = 100
 
@@ -96,6 +97,17 @@ class WindowState:
     painting: Painting | None = None
     inspecting: bool = False
     presenting: bool = False
+    deck: Deck = field(default_factory=Deck)
+    editing_slides: bool = False
+
+    @property
+    def has_loose_painting(self) -> bool:
+        """Whether the data was painted by the user and is on no slide."""
+        source, painting = self.experiment.source, self.painting
+        is_untouched = painting and not (len(painting.sketch.y) and painting.earlier)
+        if not source.painted or is_untouched:
+            return False
+        return all(each.experiment.source.origin is not source.origin for each in self.deck.slides)
 
     @property
     def tab_name(self) -> str:

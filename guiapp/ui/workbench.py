@@ -20,6 +20,10 @@ from guiapp.ui.documents import Documents
 from guiapp.ui.exporter import Exporter
 from guiapp.ui.inspector import Inspector
 from guiapp.ui.jobs import Lane
+from guiapp.ui.lecture.bar import SlideBar
+from guiapp.ui.lecture.clicker import Clicker
+from guiapp.ui.lecture.editor import SlideEditor
+from guiapp.ui.lecture.panel import SlidePanel
 from guiapp.ui.messages import Messages
 from guiapp.ui.paint_bar import PaintBar
 from guiapp.ui.painting import Painter
@@ -42,7 +46,9 @@ class Workbench(QWidget):
         self.painter = Painter(self, session)
         self.stage = Stage(self, session, self.painter, self.appearance)
         self.messages = Messages(self, session, self.stage.player)
-        self.documents = Documents(self, session, self.painter)
+        self.slide_editor = SlideEditor(self, session)
+        self.documents = Documents(self, session, self.painter, self.slide_editor)
+        self.clicker = Clicker(self, session, self.stage.player, self.documents)
         self.exporter = Exporter(self, session, self.stage)
 
         self.sidebar = Sidebar(session)
@@ -50,6 +56,8 @@ class Workbench(QWidget):
         self.paint_bar = PaintBar(session, self.painter, self.appearance)
         self.pin_bar = PinBar(session)
         self.inspector = Inspector(session, self.stage)
+        self.slide_bar = SlideBar(session, self.clicker, self.appearance)
+        self.slide_panel = SlidePanel(session, self.slide_editor, self.clicker)
         self.transport = Transport(self.stage.player)
         tip = f"Ctrl+1 to Ctrl+{len(session.state.tabs)}."
         self.tabs = described(QTabBar(expanding=False, drawBase=False), "Tabs", tip)
@@ -58,6 +66,7 @@ class Workbench(QWidget):
         self.inspect = button(
             "Inspector", "Row stories and suspects (Ctrl+I).", session.toggle_inspecting
         )
+        self.slides = button("Slides", "Make a lecture (Ctrl+L).", session.toggle_editing_slides)
         self.fitting = Activity()
         self._lay_out()
         self._connect()
@@ -76,6 +85,9 @@ class Workbench(QWidget):
             self.exporter,
             self.appearance,
             self.inspector,
+            self.slide_editor,
+            self.slide_panel,
+            self.clicker,
             self.pin_bar,
         ).add_menus()
         shell.may_close = self._may_close
@@ -92,6 +104,7 @@ class Workbench(QWidget):
         for widget in self.fitting, documents.opening, documents.saving, self.exporter.activity:
             top.addWidget(widget)
         top.addWidget(self.pin_bar)
+        top.addWidget(self.slides)
         top.addWidget(self.inspect)
 
         # Over the caption, so that a passing message neither moves the figure nor hides it.
@@ -102,8 +115,9 @@ class Workbench(QWidget):
         middle = QHBoxLayout()
         middle.addWidget(self.stage.canvas, 1)
         middle.addWidget(self.inspector)
+        middle.addWidget(self.slide_panel)
         right = QVBoxLayout()
-        for part in self._top, self.strip, self.paint_bar, self.messages.banner:
+        for part in self._top, self.strip, self.slide_bar, self.paint_bar, self.messages.banner:
             right.addWidget(part)
         right.addLayout(middle, 1)
         right.addWidget(self.stage.caption)
@@ -113,13 +127,14 @@ class Workbench(QWidget):
         whole.setSpacing(0)
         whole.addWidget(self.sidebar)
         whole.addLayout(right, 1)
-        for side in self.sidebar, self.inspector:
+        for side in self.sidebar, self.inspector, self.slide_panel:
             side.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
 
     def _connect(self) -> None:
         session, sidebar, documents = self.session, self.sidebar, self.documents
         self.tabs.currentChanged.connect(lambda index: session.choose_tab(self.tabs.tabText(index)))
-        session.experiment_changed.connect(self._show_tab_and_title)
+        for signal in session.experiment_changed, session.deck_changed:
+            signal.connect(self._show_tab_and_title)
         session.fitter.progressed.connect(partial(self.fitting.begin, "Fitting"))
         session.fitter.settled.connect(self.fitting.end)
         sidebar.example_chosen.connect(documents.open_example)
@@ -131,7 +146,7 @@ class Workbench(QWidget):
         self.strip.refused.connect(self.messages.report)
         self.transport.export_asked.connect(self.exporter.open_dialog)
         problems = sidebar.refused, self.painter.refused, self.inspector.failed
-        for signal in *problems, documents.failed, self.exporter.failed:
+        for signal in *problems, self.slide_editor.refused, documents.failed, self.exporter.failed:
             signal.connect(self.messages.report)
         for signal in documents.told, self.exporter.told:
             signal.connect(self.messages.confirm)
@@ -144,7 +159,8 @@ class Workbench(QWidget):
         state, experiment = self.session.state, self.session.experiment
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(list(state.tabs).index(state.tab_name))
-        self.shell.setWindowTitle(f"{experiment.source.origin.name} – guiapp")
+        title = state.deck.lecture.title or experiment.source.origin.name
+        self.shell.setWindowTitle(f"{title} – guiapp")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys arrive here when the focused control has no more use for them."""

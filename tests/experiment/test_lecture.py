@@ -79,3 +79,6 @@ def test_a_note_holds_for_any_view_of_its_own_settings_only():
     assert slide.is_shown_by(own.changed(step=3, show_test=True))
     for change in {"depth": 2}, {"seed": 9}, {"method": "bag"}, {"picked": table()}:
         assert not slide.is_shown_by(own.changed(**change))
+    assert slide.departure(own.changed(depth=2)) == "depth 1"
+    assert slide.is_shown_by(own.with_pin(0))
+    assert not Slide(own.with_pin(0)).is_shown_by(own)

@@ -7,6 +7,7 @@ import numpy as np
 
 from guiapp.experiment.lessons import lessons
 from guiapp.experiment.running import run
+from guiapp.experiment.saved import read_saved
 
 LESSONS = runpy.run_path(str(Path(__file__).parents[2] / "tools" / "lessons.py"))["LESSONS"]
 
@@ -20,7 +21,7 @@ def final_scores(trace):
 
 
 def test_the_shipped_lessons_are_those_of_their_script():
-    assert lessons() == list(LESSONS.values())
+    assert [read_saved(each.path).lecture for each in lessons()] == list(LESSONS.values())
 
 
 def test_each_cut_shrinks_the_radius():

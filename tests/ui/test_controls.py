@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from guiapp.figures.theme import DARK
 from tests.helpers import traced
-from tests.ui.driver import LEFT, wait_until
+from tests.ui.driver import LEFT
 
 
 def test_a_setting_recomputes_and_keeps_the_step_and_the_zoom(app):
@@ -167,17 +167,6 @@ def test_help_explains_the_current_method_and_lists_the_keys(app):
     text = app.press("Ctrl+2", "F1").dialog().page.toPlainText()
     assert "exp(α)" in text
     assert "Ctrl+E" in text
-
-
-def test_every_lesson_opens_with_its_note(app):
-    menu = next(each for each in app.shell.menuBar().actions() if "xamples" in each.text()).menu()
-    assert len(menu.actions()) == 10
-    for action in menu.actions():
-        action.trigger()
-        wait_until(
-            lambda: app.session.picture and app.session.picture.experiment == app.session.experiment
-        )
-        assert "problem" not in app.messages
 
 
 def test_every_control_is_named_explained_and_reachable(app):

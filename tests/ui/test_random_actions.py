@@ -23,12 +23,17 @@ from tests.ui.driver import wait_until
 
 ACTIONS = int(os.environ.get("GUIAPP_ACTIONS", "200"))
 KEYS = [
+    *["Ctrl+D", "Ctrl+D", "Ctrl+L", "Ctrl+R", "PgDown", "PgDown", "PgUp", "F5"],
     *["Space", "Right", "Right", "Left", "Home", "End", "Esc", "Tab", "F11", "Ctrl+I", "Ctrl+F"],
     *["Ctrl+1", "Ctrl+1", "Ctrl+2", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+=", "Ctrl+-", "Ctrl+0"],
     *["Ctrl+B", "Ctrl+N", "Ctrl+Z", "Ctrl+Y", "Ctrl+S", "Ctrl+Shift+C", "E", "H", "R", "W", "2"],
     *["Ctrl+K", "Ctrl+Shift+K", "Ctrl+5", "Ctrl+5"],
 ]
 TYPED = {
+    "Title": ["", "<b>A</b>"],
+    "Note": ["Look & see"],
+    "From step": [0, 2],
+    "To step": [1, 30],
     "Samples": [10, 60, 400, 5000, "x"],
     "Noise": [0, 0.3, 1],
     "Test size": [0, 0.05, 0.3, 0.9, 7],
@@ -47,6 +52,8 @@ TYPED = {
     "Voter error": [0, 0.5, 1],
 }
 BUTTONS = [
+    *["Slides", "Add this view", "Replace with this view", "Up", "Down", "Delete", "Undo", "Redo"],
+    *["Slide list", "Back to the slide", "Go on", "Go back"],
     *["Standardize", "Show test rows", "Prune outliers", "Principal components", "Suggest axes"],
     *["Train on these two only", "Bag this tree", "Bag pruned trees too", "Step", "Sigma slider"],
     *["Brush", "Move", "Erase", "Relabel", "New class", "Label noise", "Outliers", "Clear", "Done"],

@@ -1,0 +1,1 @@
+"""Making a lecture and giving it."""
