@@ -8,9 +8,13 @@ from guiapp.figures.ensembles.details import Importances, MemberDiagram, Thumbna
 from guiapp.figures.ensembles.maps import EnsembleMap, MemberMap
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Panel
+from guiapp.figures.renderer import load_mathtext
 from guiapp.figures.scene import MAPS_FROM, Scene, row
 from guiapp.figures.theme import DASHED, Stroke
 from guiapp.words import capital
+
+# The window imports this module off its GUI thread.
+load_mathtext()
 
 
 def ensemble_scene(
