@@ -52,7 +52,7 @@ class ControlStrip(QWidget):
         self._method.offer(titles)
         self._method.show_value(method.title)
         self._method.setVisible(len(titles) > 1)
-        offers = recipe.settings.offers
+        offers = experiment.record.offers(experiment.methods)
         specs = {
             name: spec
             for name, spec in recipe.settings.specs().items()

@@ -47,8 +47,8 @@ def test_any_experiment_round_trips(path, data):
     blank = Experiment(method)
     specs = blank.settings.specs() | blank.preparation.specs() | blank.view.specs()
     settings = {name: data.draw(values_of(spec)) for name, spec in specs.items()}
-    for name in blank.settings.offers:  # each list depends on those before it
-        offered = blank.settings.offers[name]
+    for name in blank.record.offers(blank.methods):  # each list depends on those before it
+        offered = blank.record.offers(blank.methods)[name]
         settings[name] = data.draw(st.sampled_from(list(offered)))
         blank = blank.changed(**{name: settings[name]})
     cells = st.tuples(st.floats(), st.integers(-(2**63), 2**63 - 1), st.none() | st.text())
