@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from guiapp.data.decisions import Verdicts
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.errors import InputError, check_display
@@ -21,7 +22,7 @@ from guiapp.experiment.pinning import pin_label, run_pin
 from guiapp.experiment.predicting import Predicted, predict_table, read_new_table
 from guiapp.experiment.state import Experiment
 from guiapp.experiment.writing import is_same_file
-from guiapp.export.options import FORMATS, ExportOptions, with_formats
+from guiapp.export.options import FORMATS, ExportOptions, usual_table, with_formats
 from guiapp.methods import METHODS, methods_on
 from guiapp.traces.trace import Trace
 
@@ -48,6 +49,7 @@ class Result:
     step: int
     input_file: Path | None = None
     predicted: Predicted | None = None  # the table that was given as `predict`
+    accepted_all: bool = False
     pinned_trace: Trace | None = None
 
     @property
@@ -110,6 +112,12 @@ class Result:
 
         return all_rows(self.job(step))
 
+    def corrected(self) -> pd.DataFrame:
+        """The table with the decisions applied. Its index is each row's place, from 0."""
+        from guiapp.export.corrections import corrected_rows
+
+        return corrected_rows(self.job())
+
     def predict(self, data: Data | None = None) -> pd.DataFrame:
         """A new table's rows, with `prediction` and a `probability_<class>` for each class.
 
@@ -142,9 +150,8 @@ class Result:
         """
         if format is not None and format not in FORMATS:
             raise InputError(f"There is no format {format!r}. There are: {', '.join(FORMATS)}.")
-        [(format, path)] = with_formats(
-            [Path(path)], [format] if format else [], bool(self.predicted)
-        )
+        table = usual_table(bool(self.predicted), self.accepted_all)
+        [(format, path)] = with_formats([Path(path)], [format] if format else [], table)
         _refuse_unknown(options, FORMATS[format].options, f"The {format} format")
         job = self.job(step, ExportOptions(**_plain(options)))
         list(self.write(job, [(format, path)], overwrite))
@@ -217,8 +224,13 @@ def compute(
     names = [name for group in groups for name in group.specs()]
     if method.is_model:
         names.append("predict")
+    if method.takes_decisions:
+        names.append("accept_all")
     _refuse_unknown(values, [*names, *methods_on(method), "step"], command)
     new_data, step = values.pop("predict", None), values.pop("step", None)
+    accept_all = values.pop("accept_all", False)
+    if not isinstance(accept_all, bool):
+        raise InputError(f"accept_all must be True or False, not {accept_all!r}.")
     data = method.example if data is None else data
     if not isinstance(data, str | PathLike | pd.DataFrame):
         raise InputError(
@@ -234,6 +246,10 @@ def compute(
     with progress("Fitting") as show:
         trace = running.run(experiment, lambda done: show(done.fraction))
         pinned_trace = run_pin(experiment, lambda done: show(done.fraction))
+    if accept_all:
+        decisions = experiment.source.decisions
+        decisions += Verdicts(decisions).open_among(trace.suggestions)
+        experiment, trace = experiment.with_decisions(decisions), trace.with_decisions(decisions)
 
     if step is not None:
         step = _checked_step(step, trace)
@@ -244,7 +260,7 @@ def compute(
     is_file = not isinstance(data, pd.DataFrame) and data not in EXAMPLES
     input_file = Path(str(data)).resolve() if is_file else None
     predicted = predict_table(trace, step, new_table) if new_table else None
-    return Result(experiment, trace, step, input_file, predicted, pinned_trace)
+    return Result(experiment, trace, step, input_file, predicted, accept_all, pinned_trace)
 
 
 def _as_asked(opened: Experiment, command: str, values: dict[str, Any]) -> Experiment:

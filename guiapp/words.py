@@ -29,6 +29,20 @@ def measurement(value: float, spread: float) -> str:
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
+def exactly(value: float) -> str:
+    """A cell's number, with the digits that it was typed with."""
+    may_be_a_year = 1900 <= value < 2100
+    return _typeset(format(value + 0.0, ".10g" if may_be_a_year else ",.10g"))
+
+
+def roughly(value: float, spread: float) -> str:
+    """An estimate, without the digits that are far finer than its spread."""
+    digits = -math.floor(math.log10(spread / 2))
+    if value:
+        digits = max(digits, 1 - math.floor(math.log10(max(abs(value), spread / 10))))
+    return exactly(round(float(value), digits))
+
+
 def percent(share: float) -> str:
     if 0 < share < 0.001:
         return "<0.1%"

@@ -9,7 +9,7 @@ from typing import Any
 from guiapp.cli.arguments import COMMANDS, parse
 from guiapp.data.examples import EXAMPLES
 from guiapp.errors import InputError, check_display, describe
-from guiapp.export.options import ExportOptions, with_formats
+from guiapp.export.options import ExportOptions, usual_table, with_formats
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -45,7 +45,8 @@ def _run_command(command: str, values: dict[str, Any]) -> int:
     # Checked before the slow imports, so that a slip is refused at once.
     options = ExportOptions.take(values | values.pop("size", {}))
     values = {name: value for name, value in values.items() if name not in ExportOptions.specs()}
-    files = with_formats(values.pop("out", []), values.pop("variants", []), "predict" in values)
+    table = usual_table("predict" in values, "accept_all" in values)
+    files = with_formats(values.pop("out", []), values.pop("variants", []), table)
 
     from guiapp.cli.commands import run_command
 

@@ -58,6 +58,13 @@ def _command_parser(method: Method) -> _Parser:
             metavar="TABLE",
             help="Predict a new table, matching columns by name. --out FILE.csv writes it.",
         )
+    if method.takes_decisions:
+        parser.add_argument(
+            "--accept-all",
+            action="store_true",
+            help="Use every suggested class and value, and drop the suspects that have none. "
+            "--out FILE.csv then writes the corrected table.",
+        )
     for name in methods_on(method):
         _add_settings(parser.add_argument_group(name), METHODS[name].settings, [name])
     output = parser.add_argument_group("output")
@@ -76,7 +83,7 @@ def _command_parser(method: Method) -> _Parser:
         action="append",
         choices=[name for name, each in FORMATS.items() if len(formats_of(each.suffix)) > 1],
         help="Write .png as numbered frames, .pdf as a page per step, or .csv as the table "
-        "without outliers, the suspect rows, "
+        "without outliers, the suspect rows, the corrected table, its changes, "
         "predictions or curves. Give one for each file of that kind.",
     )
     output.add_argument(

@@ -42,6 +42,8 @@ class Dataset:
     groups: Ints | None = None  # (rows,); rows with one number are copies, and are never parted
     filled: bool = False  # whether any gap was kept, as NaN
     giveaways: tuple[str, ...] = ()  # the columns that alone give the class away
+    as_read: "Dataset | None" = None  # the rows before the user's decisions, if those changed any
+    changed: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # those rows' numbers
 
     @property
     def fingerprint(self) -> str:

@@ -27,6 +27,7 @@ EXAMPLES = {
         Example("hastie", "Rings in ten dimensions", 1000, test_size=0.25, tree_alpha=0.012),
         Example("ten-points", "For boosting by hand", test_size=0.0, is_made_up=True),
         Example("iris", "Fisher's 150 flowers, 4 features"),
+        Example("messy-iris", "Iris with three typos and four wrong labels planted"),
         Example("wine", "178 wines of three cultivars, 13 features"),
         Example("breast-cancer", "569 biopsies, 30 features"),
         Example("digits", "1,797 handwritten digits, 64 pixels"),

@@ -74,6 +74,14 @@ def _ten_points() -> Bunch:
     return Bunch(data=X, target=y, feature_names=["x1", "x2"], target_names=[0, 1])
 
 
+def _messy_iris() -> Bunch:
+    iris = datasets.load_iris()
+    for row, feature, factor in (17, 0, 10), (64, 2, 10), (129, 1, 0.1):
+        iris.data[row, feature] = round(iris.data[row, feature] * factor, 2)
+    iris.target[[6, 57, 95, 109]] = 1, 2, 0, 1
+    return iris
+
+
 _GENERATED: dict[str, Callable[[int, Any], Rows]] = {
     "noisy-blobs": _noisy_blobs,
     "heavy-tails": _heavy_tails,
@@ -86,6 +94,7 @@ _GENERATED: dict[str, Callable[[int, Any], Rows]] = {
 _BUNDLED = {
     "ten-points": _ten_points,
     "iris": datasets.load_iris,
+    "messy-iris": _messy_iris,
     "wine": datasets.load_wine,
     "breast-cancer": datasets.load_breast_cancer,
     "digits": datasets.load_digits,

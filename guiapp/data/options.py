@@ -1,7 +1,7 @@
 """What a user can say about a table. Nothing heavy is imported here: --help reads it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from guiapp.setting import Settings, setting
 
@@ -107,3 +107,10 @@ class Preparation(Settings):
         switch=True,
         seldom=True,
     )
+
+    def for_all_rows(self) -> "Preparation":
+        """For a method that holds no row out, scores nothing and takes gaps as they are."""
+        fill = self.fill is not False
+        return replace(
+            self, test_size=0.0, standardize=None, score="auto", balance=False, fill=fill
+        )

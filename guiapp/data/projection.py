@@ -80,6 +80,11 @@ def make_plane(
         wanted[1] = None
     spare = (each for each in best_pair(split) if each not in wanted)
     first, second = (next(spare) if each is None else each for each in wanted)
+    return pair_plane(split, first, second)
+
+
+def pair_plane(split: Split, first: int, second: int) -> Plane:
+    names = split.dataset.features
 
     def place(points: Floats, _: Ints) -> Floats:
         return np.array([points[:, first], points[:, second]])

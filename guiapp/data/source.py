@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from guiapp.data.dataset import Dataset
+from guiapp.data.decisions import Decisions, corrected
 from guiapp.data.examples import Example
 from guiapp.data.generators import make_example
 from guiapp.data.options import Preparation
-from guiapp.data.split import Split, split_rows
+from guiapp.data.split import Split, hold_out
 from guiapp.data.tables.building import build_dataset
 from guiapp.data.tables.table import Role, Table
 from guiapp.data.wording import listed
@@ -30,6 +31,7 @@ class Source:
     only: tuple[str, ...] = ()  # narrows the features to these
     painted: tuple[str, ...] = ()  # if it is, the painter's classes, with or without points
     painted_from: Path | None = None
+    decisions: Decisions = ()  # the user's, on doubtful cells
 
     @property
     def file(self) -> Path | None:
@@ -51,6 +53,10 @@ class Source:
         return self.example.samples is None and not (self.painted or self.example.is_made_up)
 
     def dataset(self, preparation: Preparation) -> Dataset:
+        as_read = self._as_read(preparation)
+        return corrected(as_read, self.decisions) if self.decisions else as_read
+
+    def _as_read(self, preparation: Preparation) -> Dataset:
         whole = _whole_dataset(self.origin, self.roles, _for_rows(self.resolve(preparation)))
         if not self.only:
             return whole
@@ -64,7 +70,7 @@ class Source:
         """Every original row and column."""
         if isinstance(self.origin, Table):
             return self.origin.frame
-        dataset = replace(self, only=()).dataset(preparation)
+        dataset = replace(self, only=())._as_read(preparation)
         frame = pd.DataFrame(dataset.X, columns=list(dataset.features), copy=False)
         frame[dataset.target] = pd.array(dataset.classes, dtype="str").take(dataset.y)
         return frame
@@ -88,7 +94,7 @@ class Source:
 
     def colour_order(self, dataset: Dataset) -> tuple[str, ...]:
         """A painted class keeps its colour when another one is erased."""
-        return tuple(dict.fromkeys([*self.painted, *dataset.classes]))
+        return tuple(dict.fromkeys([*self.painted, *(dataset.as_read or dataset).classes]))
 
     def colour_places(self, dataset: Dataset) -> tuple[int, ...]:
         return tuple(map(self.colour_order(dataset).index, dataset.classes))
@@ -142,13 +148,11 @@ def make_split(source: Source, preparation: Preparation) -> Split:
     if not source.painted:
         check_variation(dataset)
     test_size = source.resolve(preparation).test_size or 0
-    train, test = split_rows(
-        dataset.y, test_size, preparation.seed, source.example.stratify, dataset.groups
-    )
+    train, test = hold_out(dataset, test_size, preparation.seed, source.example.stratify)
     order = np.concatenate([train, test])
     score = preparation.score
     if score == "auto":
-        sizes = np.bincount(dataset.y)
+        sizes = np.bincount((dataset.as_read or dataset).y)
         score = "balanced" if sizes.max() > _UNBALANCED * sizes.min() else "accuracy"
     standardize = bool(preparation.standardize)
     return Split(

@@ -159,12 +159,47 @@ class Split:
 
     def folds(self, count: int, *, of_all_rows: bool = False) -> list["Split"]:
         """Stratified folds of the training rows, or of every row."""
-        rows = np.sort(self.order) if of_all_rows else self.order[self.train]
-        groups = None if self.dataset.groups is None else self.dataset.groups[rows]
+        if of_all_rows:
+            parts = fold_dataset(self.dataset, count, self.seed)
+        else:
+            rows = self.order[self.train]
+            groups = None if self.dataset.groups is None else self.dataset.groups[rows]
+            inner = fold_rows(self.dataset.y[rows], count, self.seed, groups)
+            parts = [(rows[train], rows[test]) for train, test in inner]
         return [
-            replace(self, order=rows[np.append(train, test)], train_count=len(train))
-            for train, test in fold_rows(self.dataset.y[rows], count, self.seed, groups)
+            replace(self, order=np.append(train, test), train_count=len(train))
+            for train, test in parts
         ]
+
+
+def hold_out(dataset: Dataset, test_size: float, seed: int, stratify: bool) -> tuple[Ints, Ints]:
+    """`split_rows` of the rows as they were read, so that no decision moves a row across."""
+    read = dataset.as_read or dataset
+    return _carried_over(dataset, *split_rows(read.y, test_size, seed, stratify, read.groups))
+
+
+def fold_dataset(dataset: Dataset, count: int, seed: int) -> list[tuple[Ints, Ints]]:
+    """Likewise for `fold_rows`."""
+    read = dataset.as_read or dataset
+    folds = [_carried_over(dataset, *fold) for fold in fold_rows(read.y, count, seed, read.groups)]
+    return [(train, test) for train, test in folds if len(test)]
+
+
+def _carried_over(dataset: Dataset, train: Ints, test: Ints) -> tuple[Ints, Ints]:
+    """From places among the rows as they were read, to places among those that are left."""
+    if not dataset.as_read:
+        return train, test
+    is_left = np.isin(dataset.as_read.row_numbers, dataset.row_numbers)
+    places = np.cumsum(is_left) - 1
+    return _training_every_class(
+        dataset.y, places[train[is_left[train]]], places[test[is_left[test]]]
+    )
+
+
+def _training_every_class(y: Ints, train: Ints, test: Ints) -> tuple[Ints, Ints]:
+    absent = np.flatnonzero(np.bincount(y[test], minlength=y.max() + 1) == np.bincount(y))
+    returning = np.array([np.argmax(y[test] == code) for code in absent], np.intp)
+    return np.append(train, test[returning]), np.delete(test, returning)
 
 
 def split_rows(
@@ -188,9 +223,7 @@ def split_rows(
     train, test = train_test_split(
         free, test_size=test_size, random_state=seed, stratify=y[free] if stratify else None
     )
-    absent = np.flatnonzero(np.bincount(y[test], minlength=y.max() + 1) == np.bincount(y))
-    returning = np.array([np.argmax(y[test] == code) for code in absent], np.intp)
-    return np.concatenate([train, alone, test[returning]]), np.delete(test, returning)
+    return _training_every_class(y, np.append(train, alone), test)
 
 
 def fold_rows(

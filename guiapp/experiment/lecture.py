@@ -38,7 +38,8 @@ class Slide:
         own, pinned = self.experiment, experiment.pinned
         if own.pinned and not (pinned and pinned.recipe == own.pinned.recipe):
             return False
-        return own.method == experiment.method and own.recipe == experiment.recipe
+        is_same_run = own.method == experiment.method and own.recipe == experiment.recipe
+        return is_same_run and own.source.decisions == experiment.source.decisions
 
     def departure(self, experiment: Experiment) -> str:
         """What the slide has and that experiment has left, such as "sigma 1.5", if anything."""

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from guiapp.data.dataset import Dataset
+from guiapp.data.decisions import checked
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, ReadOptions
 from guiapp.data.source import FOR_ROWS, Source
@@ -88,9 +89,11 @@ def load(data: Data, **options: Any) -> Dataset:
     """The rows of an example, a table, a DataFrame or a .guiapp file, before any split.
 
     `options` are the flags for data, such as target="species", separator=";" or samples=5000.
+    `decisions` are such as (12, "mass", "set", 3150) or (40, "species", "drop").
     The result has `X`, `labels`, `features`, `classes` and `row_numbers`.
     """
     reading, columns = ReadOptions.take(options), ColumnOptions.take(options)
+    decisions = checked(options.pop("decisions", ()))
     if unknown := [name for name in options if name not in FOR_ROWS]:
         known = [*columns.specs(), *reading.specs(), *FOR_ROWS]
         raise InputError(
@@ -101,4 +104,6 @@ def load(data: Data, **options: Any) -> Dataset:
         # No training rows are there to take a median from, and named features are taken as given.
         options = {"fill": False, "gap_category": columns.features is None} | options
     experiment = open_data(data, reading, columns).asked(**options)
+    if decisions:
+        experiment = experiment.with_decisions(decisions)
     return experiment.source.dataset(experiment.preparation)

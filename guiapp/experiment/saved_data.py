@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from guiapp.data.decisions import checked
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import MAX_COLUMNS, MAX_ROWS, ReadOptions
 from guiapp.data.source import Source
@@ -34,7 +35,7 @@ class DataWriter:
     def describe(self, source: Source) -> dict[str, Any]:
         table = source.origin
         if not isinstance(table, Table):
-            return {"example": table.name, "only": source.only}
+            return {"example": table.name, "only": source.only, "decisions": source.decisions}
         stored = self._number_of(table)
         spelling = self._tables[stored].spelling
         columns = zip(table.frame.columns, table.frame.dtypes, source.roles, strict=True)
@@ -49,6 +50,7 @@ class DataWriter:
             "text": spelling and {name: getattr(spelling, name) for name in _TEXT_KEYS},
             "painted": source.painted,
             "only": source.only,
+            "decisions": source.decisions,
         }
 
     def _number_of(self, table: Table) -> int:
@@ -80,8 +82,9 @@ class DataReader:
 
     def source(self, described: dict[str, Any]) -> Source:
         only = tuple(map(str, described.get("only", ())))
+        decisions = checked(described.get("decisions", ()))
         if "example" in described:
-            return Source(EXAMPLES[described["example"]], only=only)
+            return Source(EXAMPLES[described["example"]], only=only, decisions=decisions)
         stored = int(described.get("stored", 0))
         if stored not in self._tables:
             self._tables[stored] = self._table(described, _folder(stored))
@@ -89,7 +92,8 @@ class DataReader:
         roles = tuple(Role(column["role"]) for column in described["columns"])
         if len(roles) != table.frame.shape[1]:
             raise ValueError(roles)
-        return Source(table, roles, only, tuple(map(str, described.get("painted", ()))))
+        painted = tuple(map(str, described.get("painted", ())))
+        return Source(table, roles, only, painted, decisions=decisions)
 
     def _table(self, described: dict[str, Any], folder: str) -> Table:
         rows, columns = described["rows"], described["columns"]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from guiapp.data.decisions import Decisions
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import Preparation
 from guiapp.data.projection import Limits, Plane, make_plane
@@ -69,6 +70,10 @@ class Experiment:
     @property
     def recipe(self) -> Recipe[MethodSettings]:
         source, preparation = self.source, self.source.resolve(self.preparation)
+        if self.record.takes_decisions:
+            # So its steps hold still while the user works through them.
+            source = replace(source, decisions=())
+            preparation = source.resolve(preparation.for_all_rows())
         settings, model_settings = self.settings.resolve(source, preparation), None
         if self.model:
             chosen = self.methods[self.model]
@@ -128,12 +133,17 @@ class Experiment:
         view = without_defaults(view)
         return replace(self, methods=methods, preparation=preparation, view_values=view, **values)
 
+    def with_decisions(self, decisions: Decisions) -> Self:
+        return replace(self, picked=replace(self.source, decisions=decisions))
+
     def asked(self, **values: Any) -> Self:
         """`changed`, but refusing a setting that the chosen data does not have."""
         for name in "samples", "noise":
             if self.picked and name in values and getattr(self.picked.example, name) is None:
                 label, data = Preparation.specs()[name].label, self.picked.origin.name
                 raise InputError(f"{label} (--{name}) does not apply to {data}.")
+            if name in values and self.source.decisions:
+                raise InputError(f"The saved decisions do not apply to other rows (--{name}).")
         return self.changed(**values)
 
     def with_source(self, source: Source) -> Self:

@@ -1,11 +1,12 @@
 """A frame as CSV text that a spreadsheet opens correctly."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
+from guiapp.data.decisions import Decision
 from guiapp.data.tables.cells import looks_numeric
 from guiapp.data.tables.spelling import spelled, texts_of
 from guiapp.data.tables.table import AUTOMATIC, Table
@@ -18,17 +19,28 @@ _SEPARATOR = re.compile(r'[,;|\t"\r\n]')  # whichever the spreadsheet's locale e
 _PLAIN_NUMBERS = {mark: re.compile(rf"(?:-?[\d{mark}]*+\0)*+") for mark in ".,"}
 
 
-def csv_chunks(job: Job, frame: pd.DataFrame, table: Table | None = None) -> Iterator[str]:
+def csv_chunks(
+    job: Job,
+    frame: pd.DataFrame,
+    table: Table | None = None,
+    edits: Sequence[Decision] = (),
+    same_layout: bool = False,
+) -> Iterator[str]:
     """With the separator and the decimal mark of the user's own table, where it has them.
 
-    If `frame` holds rows of `table`, by position, then that table's columns go out as they came in.
+    If `frame` holds rows of `table`, by position, then that table's columns go out as they came in,
+    but for the `edits`. With `same_layout`, so do tabs or bars between them, and a missing header.
     """
     read = getattr(table or job.experiment.source.origin, "options", AUTOMATIC)
     decimal = read.decimal or "."
     separator = ";" if read.separator == ";" or decimal == "," else ","
+    if same_layout:
+        separator = {"tab": "\t", "|": "|"}.get(read.separator or "", separator)
     header = separator.join(_safe(list(frame.columns), decimal)) + "\r\n"
+    if same_layout and read.header_row == 0:
+        header = ""
     done = 0
-    for texts in _texts(frame, table, decimal):
+    for texts in _texts(frame, table, edits, decimal):
         job.report(done / len(frame))
         columns = [_safe(column, decimal) for column in texts]
         done += len(columns[0])
@@ -38,7 +50,9 @@ def csv_chunks(job: Job, frame: pd.DataFrame, table: Table | None = None) -> Ite
         yield header
 
 
-def _texts(frame: pd.DataFrame, table: Table | None, decimal: str) -> Iterator[list[list[str]]]:
+def _texts(
+    frame: pd.DataFrame, table: Table | None, edits: Sequence[Decision], decimal: str
+) -> Iterator[list[list[str]]]:
     """The cells of each column, for a short stretch of rows at a time."""
     if table is None:
         stretches = spelled(frame, decimal, np.arange(len(frame)))
@@ -46,6 +60,9 @@ def _texts(frame: pd.DataFrame, table: Table | None, decimal: str) -> Iterator[l
         stretches = table.written(frame.index.to_numpy())
     size, done = max(1, _CHUNK_CELLS // frame.shape[1]), 0
     for stretch in stretches:
+        for edit in edits:
+            if edit.row - 1 in stretch.index and edit.column in stretch:
+                stretch.loc[edit.row - 1, edit.column] = edit.text(decimal)
         for start in range(0, len(stretch), size):
             written = stretch.iloc[start : start + size]
             rows = frame.iloc[done : done + len(written)]

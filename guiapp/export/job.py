@@ -24,6 +24,7 @@ from guiapp.figures.sheet import LEAST_SCALE, Page, Sheet
 from guiapp.figures.theme import DARK, LIGHT, Theme
 from guiapp.progress import Report
 from guiapp.traces.trace import Trace
+from guiapp.words import sentences
 
 
 def prepare_drawing(experiment: Experiment, split: Split) -> Plane:
@@ -53,6 +54,9 @@ def make_scene(
     experiment: Experiment, trace: Trace, plane: Plane, theme: Theme, run: PinnedRun | None = None
 ) -> Scene:
     view, scene = experiment.view, _method_scene(experiment, trace, plane, theme)
+    if trace.split.dataset.as_read:
+        own, remark = scene.caption, experiment.record.wording(trace).measured_against
+        scene = replace(scene, caption=lambda step: sentences(own(step), remark(step)))
     pin, pinned = experiment.pin, experiment.pinned
     # The ghost of the very same run would show what comes next.
     if pin and pinned and run and not (view.hide_next and pinned.recipe == experiment.recipe):

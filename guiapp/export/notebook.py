@@ -32,6 +32,7 @@ def whole_figure(job: Job) -> ShownFigure:
 def plot_panel(job: Job, name: str, ax: Axes) -> None:
     panel, dpi = job.scene().panel(name), ax.figure.dpi
     width, panel.zoom = ax.bbox.width * 72 / dpi, job.experiment.zoom
+    panel.turn_to(job.step)
     own = PanelAxes(ax, job.theme)
     own.show(panel, key_lines(panel, (job.step,), width, dpi), indent=0, width=width)
     own.update(Moment(job.step))

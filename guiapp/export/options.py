@@ -101,6 +101,13 @@ FORMATS = {
             "Without the suspect rows. Training and test rows are judged alike.",
         ),
         Format("suspects", "Suspect rows, as CSV", ".csv", "The inspector's list, in full."),
+        Format(
+            "corrected",
+            "Corrected table, as CSV",
+            ".csv",
+            "Your table with your decisions applied, and all else as it was.",
+        ),
+        Format("changes", "Log of changes, as CSV", ".csv", "Each change, with the old value."),
         Format("predictions", "Predictions as CSV", ".csv", "A new table, with its predictions."),
         Format("curves", "Curves as CSV", ".csv", "A line for each step."),
         Format("script", "Python script", ".py", "It prints the numbers on screen."),
@@ -116,8 +123,13 @@ def formats_of(suffix: str) -> list[str]:
     return [name for name, each in FORMATS.items() if each.suffix == suffix]
 
 
+def usual_table(predicting: bool, correcting: bool) -> str:
+    """What a .csv file holds, unless the user says."""
+    return "predictions" if predicting else "corrected" if correcting else "rows"
+
+
 def with_formats(
-    paths: list[Path], variants: list[str], predicting: bool = False
+    paths: list[Path], variants: list[str], table: str = "rows"
 ) -> list[tuple[str, Path]]:
     """The files of one extension take its `variants` in order, or else its usual format."""
     suffixes = [path.suffix.lower() for path in paths]
@@ -132,6 +144,6 @@ def with_formats(
                 f"Give one format (--as) for each output that ends in {suffix}: "
                 f"{len(asked)} cannot go with {count}. There are: {', '.join(known)}."
             )
-        usual = "predictions" if predicting and suffix == ".csv" else known[0]
+        usual = table if suffix == ".csv" else known[0]
         waiting[suffix] = iter(asked or [usual] * count)
     return [(next(waiting[suffix]), path) for suffix, path in zip(suffixes, paths, strict=True)]

@@ -1,11 +1,13 @@
 """A short Python script that prints the numbers on screen. Users' text goes in through repr."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from guiapp.data.dataset import GAP
+from guiapp.data.decisions import Verdicts
 from guiapp.data.tables.table import Role, Table
 from guiapp.experiment.saved import SUFFIX, write_archive
+from guiapp.experiment.state import Experiment
 from guiapp.experiment.writing import replacing_together
 from guiapp.export.job import Job
 from guiapp.methods.script import call, score_code
@@ -17,7 +19,9 @@ _IMPORTS = (
     "from sklearn.model_selection import train_test_split",
     "from sklearn.pipeline import make_pipeline",
     "from sklearn.preprocessing import StandardScaler",
+    "from guiapp.data.split import fold_dataset",
     "from guiapp.data.split import fold_rows",
+    "from guiapp.data.split import hold_out",
     "from guiapp.data.split import split_rows",
     "from guiapp.models.recoding import Recoder",
 )
@@ -36,9 +40,15 @@ def write_script(job: Job, path: Path) -> str | None:
     with replacing_together() as scratch_for:
         scratch_for(path).write_text(text, encoding="utf-8")
         if beside:
-            write_archive(job.experiment, scratch_for(beside))
+            write_archive(_as_run(job.experiment), scratch_for(beside))
         job.report(1)
     return f"Wrote {path}, and its data to {beside.name}." if beside else None
+
+
+def _as_run(experiment: Experiment) -> Experiment:
+    """A method that takes decisions runs on the rows without them."""
+    recipe = experiment.recipe
+    return replace(experiment, picked=recipe.source, preparation=recipe.preparation)
 
 
 def script_text(job: Job, path: Path) -> str:
@@ -73,7 +83,7 @@ def _imports(code: str, own: tuple[str, ...]) -> list[str]:
 def _loading(job: Job, beside: Path | None) -> str:
     if beside:
         return f"guiapp.load(Path(__file__).with_name({beside.name!r}))"
-    source, preparation = job.experiment.source, job.experiment.recipe.preparation
+    source, preparation = job.experiment.recipe.source, job.experiment.recipe.preparation
     origin = source.origin
     if isinstance(origin, Table) and origin.path:
         named = list(zip(origin.frame.columns, source.roles, strict=True))
@@ -86,4 +96,5 @@ def _loading(job: Job, beside: Path | None) -> str:
     else:
         data, options = origin.name, {"samples": preparation.samples, "noise": preparation.noise}
         options["features"] = list(source.only) or None
+    options["decisions"] = list(map(tuple, Verdicts(source.decisions).changes)) or None
     return call("guiapp.load", repr(data), **{k: v for k, v in options.items() if v is not None})

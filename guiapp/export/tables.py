@@ -6,22 +6,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from guiapp.data.decisions import Verdicts
 from guiapp.data.encoding import unlabelled_rows
 from guiapp.data.tables.table import Table
+from guiapp.data.wording import counted
 from guiapp.errors import InputError
 from guiapp.experiment.writing import replacing
+from guiapp.export.corrections import change_log, corrected_rows, edited_rows
 from guiapp.export.csv_text import csv_chunks
 from guiapp.export.job import Job
 from guiapp.traces.trace import named
 
 
-def _original(job: Job) -> pd.DataFrame:
-    recipe = job.experiment.recipe
-    return recipe.source.frame(recipe.preparation).reset_index(drop=True)
-
-
 def all_rows(job: Job) -> pd.DataFrame:
-    original, split = _original(job), job.trace.split
+    original, split = edited_rows(job), job.trace.split
     parts = named(
         np.repeat([0, 1], [split.train_count, split.test_count]), ("train", "test", "dropped")
     )
@@ -52,7 +50,7 @@ def suspect_rows(job: Job) -> pd.DataFrame:
         raise InputError(suspects.title)
     lines = job.trace.split.row_numbers[suspects.indices] - 1
     results = pd.DataFrame({suspects.measure: suspects.values}, lines)
-    return _numbered(_original(job).loc[results.index], results)
+    return _numbered(edited_rows(job).loc[results.index], results)
 
 
 def _numbered(original: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
@@ -73,7 +71,8 @@ def _renamed(results: pd.DataFrame, original: pd.DataFrame) -> pd.DataFrame:
 def cleaned_rows(job: Job) -> pd.DataFrame:
     if job.trace.outliers is None:
         raise InputError("This method finds no outliers to leave out. Pruning does.")
-    return _original(job).drop(index=pd.Index(job.trace.split.row_numbers[job.trace.outliers] - 1))
+    outliers = job.trace.split.row_numbers[job.trace.outliers]
+    return corrected_rows(job).drop(index=pd.Index(outliers - 1))
 
 
 def curves(job: Job) -> pd.DataFrame:
@@ -85,6 +84,8 @@ TABLES = {
     "cleaned": cleaned_rows,
     "suspects": suspect_rows,
     "curves": curves,
+    "corrected": corrected_rows,
+    "changes": change_log,
     "predictions": predicted_rows,
 }
 
@@ -94,8 +95,13 @@ def table_text(name: str, job: Job, most: int | None = None) -> Iterator[str]:
     recipe, frame = job.experiment.recipe, TABLES[name](job).iloc[:most]
     if name == "predictions" and job.predicted:
         return csv_chunks(job, frame, job.predicted.table)
-    table = None if name == "curves" else recipe.source.table(recipe.preparation)
-    return csv_chunks(job, frame, table)
+    if name in ("curves", "changes"):
+        return csv_chunks(job, frame)
+    table, edits = (
+        recipe.source.table(recipe.preparation),
+        Verdicts(job.experiment.source.decisions).edits,
+    )
+    return csv_chunks(job, frame, table, edits, same_layout=name == "corrected")
 
 
 def write_table(name: str, job: Job, path: Path) -> str | None:
@@ -103,7 +109,10 @@ def write_table(name: str, job: Job, path: Path) -> str | None:
     # The byte-order mark tells Excel that it is UTF-8.
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         file.writelines(text)
-    trace = job.trace
+    trace, verdicts = job.trace, Verdicts(job.experiment.source.decisions)
+    if name == "corrected":
+        cells, rows = counted(len(verdicts.edits), "cell"), counted(len(verdicts.drops), "row")
+        return f"Wrote {path}, with {cells} changed and {rows} dropped."
     if name not in ("rows", "cleaned") or trace.outliers is None:
         return None
     return f"Wrote {path}. Outliers, with all rows judged alike: {trace.outliers.sum():,}."

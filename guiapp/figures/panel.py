@@ -74,6 +74,10 @@ class Panel:
         """Equal for two charts whose curves can be compared."""
         return self.name, self.title(0), *(scale.label for scale in self.scales() or ())
 
+    def turn_to(self, step: int) -> bool:
+        """For a panel whose scales depend on the step. True has it laid out and plotted anew."""
+        return False
+
     def plot(self, ax: Axes) -> None:
         pass
 

@@ -56,6 +56,7 @@ class PanelAxes:
 
     def fill(self, panel: Panel, cell: Bbox, lines: int) -> None:
         """Places the Axes in these pixels, with room for its ticks and this many lines of keys."""
+        self._room = cell, lines
         figure, point = self.ax.figure, self.ax.figure.dpi / 72
         below_title = cell.y1 - round(LEADING * TITLE * point)
         below_keys = below_title - round(lines * _LINE * point)
@@ -156,6 +157,8 @@ class PanelAxes:
 
     def update(self, moment: Moment) -> None:
         panel, step = self.panel, moment.step
+        if panel.turn_to(step):
+            self.fill(panel, *self._room)
         face = Typeface(TITLE, self.ax.figure.dpi, bold=True)
         title = face.fit(panel.title(step), self._heading_width - face.width(self.sign))
         self.title.set_text(title and title + self.sign)

@@ -1,6 +1,6 @@
 """One folder for each method. Nothing heavy is imported here: --help reads it."""
 
-from guiapp.methods import adaboost, bagging, centroid, compare, gradient, sweep, tree
+from guiapp.methods import adaboost, bagging, centroid, check, compare, gradient, sweep, tree
 from guiapp.methods.record import Method
 
 # In the order of the tabs and of --help.
@@ -13,6 +13,7 @@ _RECORDS = (
     tree.METHOD,
     compare.METHOD,
     sweep.METHOD,
+    check.METHOD,
 )
 METHODS = {method.command: method for method in _RECORDS}
 TABS = tuple(dict.fromkeys(method.tab for method in _RECORDS))

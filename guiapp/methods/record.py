@@ -39,6 +39,8 @@ class Method:
     view: type[View] = MapView
     is_model: bool = True  # it is one classifier, and trace.py has `estimator`
     can_paint: bool = True  # figure.py has `MAP_PLACES`
+    # The user decides on `Trace.suggestions`. It runs on every row as it was read, with no split.
+    takes_decisions: bool = False
     resets_step: tuple[str, ...] = ()  # settings that choose a step themselves
     actions: tuple[Action, ...] = ()
     # From all methods' settings: for each list that depends on them, its values and their labels.

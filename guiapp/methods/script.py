@@ -35,6 +35,8 @@ def split_code(trace: Trace, recipe: Recipe[Any]) -> str:
     )
     if not split.test_count:
         return "train = test = np.arange(len(y))  # nothing is held out"
+    if split.dataset.as_read:
+        return f"train, test = hold_out(data, {size}, {split.seed}, {stratify})  # sides as read"
     if split.dataset.groups is not None:
         return f"train, test = split_rows(y, {size}, {split.seed}, {stratify}, data.groups)"
     if np.bincount(split.y[split.train]).min() == 1 or split.test_count < split.class_count:
@@ -49,6 +51,8 @@ def split_code(trace: Trace, recipe: Recipe[Any]) -> str:
 
 def folds_code(trace: Trace, count: int, rows: str = "") -> str:
     """The folds of `y`. `rows` is the subscript, such as [train], that `y` was cut down by."""
+    if trace.split.dataset.as_read and not rows:
+        return f"fold_dataset(data, {count}, {trace.split.seed})"
     groups = "" if trace.split.dataset.groups is None else f", data.groups{rows}"
     return f"fold_rows(y, {count}, {trace.split.seed}{groups})"
 

@@ -10,7 +10,7 @@ from guiapp.data.split import Split
 from guiapp.data.wording import counted
 from guiapp.traces.scores import commonest_class, never_predicted
 from guiapp.traces.trace import Columns, Trace
-from guiapp.words import capital, class_name, in_prose
+from guiapp.words import capital, class_name, in_prose, sentences
 
 Traced = TypeVar("Traced", bound=Trace)
 
@@ -49,6 +49,17 @@ class Wording(ABC, Generic[Traced]):
         names = class_names(split, missed)
         return f"The model never predicts {names} on the {split.scored_name} rows."
 
+    def measured_against(self, step: int) -> str | None:
+        """Correcting the rows that a score is measured on raises it, though no model is better."""
+        trace, dataset = self.trace, self.trace.split.dataset
+        if not dataset.as_read:
+            return None
+        rows = counted(len(dataset.changed), "row")
+        text = f"Scores are on your corrected table ({rows} changed or dropped)"
+        if trace.score_as_read is None or step != trace.result_step:
+            return f"{text}, so a rise need not mean a better model."
+        return f"{text}; on the test rows as they were read, it scores {trace.score_as_read:.3f}."
+
     def recalls(self, step: int) -> list[str]:
         """The summary's last lines: the baseline, and each class's recall."""
         split, hits = self.trace.split, self.trace.hits(step)
@@ -73,7 +84,8 @@ class Wording(ABC, Generic[Traced]):
         lines = [f"{dataset.name}: {data_line(self.trace)} in {dataset.target!r}.", *notes]
         if advice := self.advice():
             lines.append(advice.text)
-        return "\n".join([*lines, self.caption(step), *self.details(step), *self.recalls(step)])
+        caption = sentences(self.caption(step), self.measured_against(step))
+        return "\n".join([*lines, caption, *self.details(step), *self.recalls(step)])
 
 
 def data_line(trace: Trace) -> str:

@@ -4,13 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from guiapp.data.dataset import Bools, Floats, Ints
+from guiapp.data.decisions import Decisions
 from guiapp.data.options import Preparation
 from guiapp.data.source import Source
 from guiapp.data.split import Split
@@ -71,6 +72,8 @@ class Reasons:
 @dataclass(frozen=True, eq=False)
 class Trace(ABC):
     split: Split
+    # Where decisions changed test rows: the result's score on those rows as they were read.
+    score_as_read: float | None = field(default=None, kw_only=True)
 
     @property
     @abstractmethod
@@ -126,6 +129,15 @@ class Trace(ABC):
         """By index, the rows that a cleaned table leaves out. None: the method cleans no table."""
         return None
 
+    @property
+    def suggestions(self) -> Decisions:
+        """If the user decides on its steps: what it suggests at each, from step 1."""
+        return ()
+
+    def with_decisions(self, decisions: Decisions) -> Self:
+        """The same steps, showing what the user has decided on them."""
+        return self
+
     def story(self, index: int, report: OnProgress) -> Columns:
         """One row's values by step. The first column holds the steps."""
         return {}
@@ -149,6 +161,8 @@ class Trace(ABC):
             "majority_share": float(np.bincount(dataset.y).max() / len(dataset.y)),
             "baseline": self.baseline,
         }
+        if dataset.as_read:
+            data |= {"changed_rows": len(dataset.changed), "score_as_read": self.score_as_read}
         return {
             "data": data,
             **self.results(),

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from guiapp.experiment.lessons import lessons
 from guiapp.ui.actions import Command, Entry, Submenu, fill, literal
 from guiapp.ui.appearance import SCHEMES, Appearance
+from guiapp.ui.deciding import Decider
 from guiapp.ui.documents import Documents
 from guiapp.ui.exporter import Exporter
 from guiapp.ui.file_dialogs import recent_files
@@ -37,6 +38,7 @@ class Commands:
     stage: Stage
     player: Player
     painter: Painter
+    decider: Decider
     documents: Documents
     exporter: Exporter
     appearance: Appearance
@@ -80,6 +82,7 @@ class Commands:
             Command("&Save", documents.save, "Ctrl+S"),
             Command("Save &as…", partial(documents.save, ask=True), "Ctrl+Shift+S"),
             Command("&Export…", self.exporter.open_dialog, "Ctrl+E"),
+            Command("&Predict a new table…", self.exporter.predict),
             None,
             Command("&Quit", self.shell.close, "Ctrl+Q"),
         ]
@@ -97,10 +100,12 @@ class Commands:
             Command("Paint on this &data", self.documents.paint_copy, "Ctrl+B"),
         ]
 
-    def _being_edited(self) -> Painter | SlideEditor:
+    def _being_edited(self) -> Painter | SlideEditor | Decider:
         """What undo applies to."""
         is_slides = self.session.state.editing_slides and not self.painter.tools_out
-        return self.slide_editor if is_slides else self.painter
+        if is_slides:
+            return self.slide_editor
+        return self.decider if self.decider.is_in_front else self.painter
 
     def _view(self) -> list[Entry]:
         session, looks = self.session, self.appearance

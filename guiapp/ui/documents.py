@@ -1,4 +1,4 @@
-"""Opening and saving, without ever losing painted data or slides unasked."""
+"""Opening and saving, without ever losing painted data, decisions or slides unasked."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
+from guiapp.data.decisions import Decisions
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.data.sketch import Sketch
@@ -46,6 +47,7 @@ class Documents(QObject):
         self._editor = editor
         self.path: Path | None = None  # where Save writes
         self._stamp: Stamp | None = None  # of that file, as this window opened or saved it
+        self._saved_decisions: Decisions = ()
         self._reading, self._writing = Lane(self), Lane(self)
         self.opening, self.saving = Activity(self._reading), Activity(self._writing)
         self._reading.finished.connect(lambda opened: self._open(*opened))
@@ -112,7 +114,7 @@ class Documents(QObject):
         """In place of the data and the lecture alike."""
         experiment, lecture = saved
         self.path = path if path and not is_table(str(path)) else None
-        self._stamp = stamp
+        self._stamp, self._saved_decisions = stamp, experiment.source.decisions
         is_at_start = lecture.slides and lecture.slides[0].experiment == experiment
         self._show(experiment, path, Deck(lecture, lecture, 0 if is_at_start else None, lesson))
 
@@ -122,6 +124,7 @@ class Documents(QObject):
 
     def _leave_data(self, for_users_table: bool = False) -> None:
         """A lecture stays open, with its file, so that its slides can use different data."""
+        self._saved_decisions = ()
         deck = self._session.state.deck
         if for_users_table and deck.lesson and not deck.unsaved:
             self._session.set_deck(Deck())
@@ -182,8 +185,8 @@ class Documents(QObject):
             self.failed.emit(InputError("There is nothing to paste. Copy some cells first."))
 
     def edit_columns(self) -> None:
-        recipe = self._session.experiment.recipe
-        source, preparation = recipe.source, recipe.preparation
+        source = self._session.experiment.source
+        preparation = source.resolve(self._session.experiment.preparation)
         if isinstance(source.origin, Table) and not source.painted:
             self._import(source.origin, roles=source.roles, preparation=preparation)
         else:
@@ -194,7 +197,11 @@ class Documents(QObject):
             experiment = self._session.experiment.with_source(Source(table, roles))
             experiment = experiment.changed(**{name: getattr(how, name) for name in FOR_TABLES})
             if table is origin:
-                self._show(experiment, None)
+                self._show(
+                    experiment.with_decisions(self._session.experiment.source.decisions), None
+                )
+            elif isinstance(origin, Table):  # read anew, so its rows may have other numbers
+                self.unless_data_unsaved(lambda: self._use_data(experiment, table.path))
             else:
                 self._use_data(experiment, table.path)
 
@@ -215,7 +222,8 @@ class Documents(QObject):
             classes = source.colour_order(picture.plane.split.dataset)
             try:
                 sketch = Sketch.copy_of(picture.plane, classes, source.file)
-                self._begin_painting(sketch, anew=not source.painted)
+                begin = partial(self._begin_painting, sketch, anew=not source.painted)
+                self._unless_decisions_unsaved(begin)
             except InputError as error:
                 self.failed.emit(InputError(f"{error} For a blank canvas, press Ctrl+N."))
 
@@ -271,6 +279,7 @@ class Documents(QObject):
         self.path, self._stamp = path, stamp
         for experiment in saved.experiments:
             self._painter.mark_saved(experiment.picked)
+        self._saved_decisions = saved.experiment.source.decisions
         self._session.set_deck(replace(self._session.state.deck, saved=saved.lecture, lesson=None))
         file_dialogs.remember_file(path)
         message = f"Saved {path}."
@@ -292,9 +301,27 @@ class Documents(QObject):
         if not state.deck.slides:
             self.unless_unsaved(then)
         elif not state.has_loose_painting:
-            then()
+            self._unless_decisions_unsaved(then)
         else:
             answer = self._ask_to_save("Unsaved painting", "Save the painted data as a new slide?")
+            if answer == button.Discard or (answer == button.Save and self._editor.add()):
+                then()
+
+    @property
+    def _has_unsaved_decisions(self) -> bool:
+        """Those that a slide holds are the lecture's to save."""
+        state = self._session.state
+        on_slides = [slide.experiment.source.decisions for slide in state.deck.slides]
+        return state.experiment.source.decisions not in ((), self._saved_decisions, *on_slides)
+
+    def _unless_decisions_unsaved(self, then: Then) -> None:
+        if not self._has_unsaved_decisions:
+            then()
+        elif not self._session.state.deck.slides:
+            self.unless_unsaved(then)
+        else:
+            answer = self._ask_to_save("Unsaved decisions", "Keep your decisions on a new slide?")
+            button = QMessageBox.StandardButton
             if answer == button.Discard or (answer == button.Save and self._editor.add()):
                 then()
 
@@ -308,6 +335,8 @@ class Documents(QObject):
             answer = self._ask_to_save("Unsaved slides", "Save the lecture first?")
         elif state.painting and state.painting.unsaved:
             answer = self._ask_to_save("Unsaved painting", "Save the painted data first?")
+        elif self._has_unsaved_decisions:
+            answer = self._ask_to_save("Unsaved decisions", "Save your decisions first?")
         else:
             return True
         if answer == button.Save:

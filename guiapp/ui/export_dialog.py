@@ -61,6 +61,7 @@ class ExportDialog(QDialog):
         fits = {
             "experiment": False,  # that is Save
             "predictions": bool(job.predicted),
+            **dict.fromkeys(("corrected", "changes"), bool(job.experiment.source.decisions)),
             "cleaned": job.trace.outliers is not None,
             "suspects": bool(job.trace.suspects(job.step).measure),
         }
@@ -69,6 +70,8 @@ class ExportDialog(QDialog):
         self.kind.setMinimumContentsLength(22)
         self.kind.offer(tuple(each.title for each in self._formats))
         self.kind.setCurrentText(str(remembered().value("export/format")))
+        if job.predicted:
+            self.kind.setCurrentText(FORMATS["predictions"].title)
         self.kind.currentIndexChanged.connect(self._refresh)
         self.form = Form(ExportOptions.specs())
         self.form.controls["panel"].offer((WHOLE, *scene.panels))
@@ -122,7 +125,10 @@ class ExportDialog(QDialog):
         values = asdict(job.options)
         self.form.show_values({name: values[name] for name in format.options})
         self.copy.setEnabled(bool(format.options))
-        self.message.setText(format.about)
+        is_prediction = format.name == "predictions"
+        self.message.setText(
+            job.predicted.summary if job.predicted and is_prediction else format.about
+        )
         self._lane.start(lambda report: preview(replace(job, report=report), format.name))
 
     def _show_preview(self, content: np.ndarray | str) -> None:

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from guiapp.data.wording import counted
 from guiapp.errors import InputError
+from guiapp.experiment.predicting import predict_table, read_new_table
 from guiapp.export.files import check_outputs, export, targets
 from guiapp.export.images import render
 from guiapp.export.job import Job
-from guiapp.export.options import Format
+from guiapp.export.options import FORMATS, Format
 from guiapp.export.own_tables import is_users_table
 from guiapp.progress import Report
 from guiapp.ui import file_dialogs
@@ -37,16 +38,48 @@ class Exporter(QObject):
         self._has_written = False
         self._writing.finished.connect(self._on_written)
         self._copying.finished.connect(self._put_on_clipboard)
-        for lane in self._writing, self._copying:
+        self._predicting = Lane(self)
+        self.predicting = Activity(self._predicting)
+        self._predicting.finished.connect(self._offer)
+        for lane in self._writing, self._copying, self._predicting:
             lane.failed.connect(self.failed)
 
-    def open_dialog(self) -> None:
-        job, scene, picture = self._stage.job(), self._stage.scene, self._session.picture
+    def _job_on_screen(self) -> Job | None:
+        """None, with the reason, if nothing can be exported now."""
+        job, picture = self._stage.job(), self._session.picture
         if self._writing.busy:
             self.failed.emit(InputError("An export is running. Wait for it, or cancel it."))
-        elif not (job and scene and picture and picture.complete):
+        elif not (job and picture and picture.complete):
             self.failed.emit(InputError("There is nothing to export until the fit has ended."))
         else:
+            return job
+        return None
+
+    def open_dialog(self) -> None:
+        if job := self._job_on_screen():
+            self._offer(job)
+
+    def save_corrected(self) -> None:
+        if job := self._job_on_screen():
+            self.save(job, FORMATS["corrected"])
+
+    def predict(self) -> None:
+        """The dialog then shows the predictions, and counts the gaps and unseen values."""
+        if not (job := self._job_on_screen()):
+            return
+        if not job.experiment.record.is_model:
+            self.failed.emit(InputError("Only a single model can predict. Go to the tab of one."))
+        elif path := file_dialogs.choose_table(self._window, "Predict a new table"):
+
+            def work(report: Report) -> Job:
+                table = read_new_table(path, report=report)
+                return replace(job, predicted=predict_table(job.trace, job.step, table))
+
+            self.predicting.begin("Predicting")
+            self._predicting.start(work)
+
+    def _offer(self, job: Job) -> None:
+        if scene := self._stage.scene:
             dialog = ExportDialog(self._window, job, scene)
             dialog.save_asked.connect(self.save, Qt.ConnectionType.QueuedConnection)
             dialog.copy_asked.connect(self._copy)
@@ -55,6 +88,8 @@ class Exporter(QObject):
 
     def save(self, job: Job, format: Format) -> None:
         name = f"{Path(job.experiment.source.origin.name).stem}-{job.experiment.method}"
+        if job.predicted and format.name == "predictions":
+            name = Path(job.predicted.table.name).stem
         if format.suffix == ".csv":
             name += f"-{format.name}"
         path = file_dialogs.choose_to_write(self._window, "Export", name, format.suffix)

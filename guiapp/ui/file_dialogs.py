@@ -20,6 +20,13 @@ def choose_to_open(parent: QWidget) -> Path | None:
     return _answer(dialog)
 
 
+def choose_table(parent: QWidget, title: str) -> Path | None:
+    tables = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+    dialog = _dialog(parent, title, f"Tables ({tables});;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _answer(dialog)
+
+
 def choose_to_write(parent: QWidget, title: str, name: str, suffix: str) -> Path | None:
     dialog = _dialog(parent, title, f"{suffix[1:].upper()} files (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from guiapp.data.projection import Plane
 from guiapp.data.split import Split
+from guiapp.errors import InputError
 from guiapp.experiment.pinning import run_pin
 from guiapp.experiment.running import run
 from guiapp.experiment.state import Experiment
@@ -134,6 +135,11 @@ class Fitter(QObject):
             return
         self._make_picture()
 
+    def cancel(self) -> None:
+        if self._fitting.busy:
+            self._fitting.cancel()
+            self._on_failure(InputError("Cancelled. Change a setting or the tab to start again."))
+
     def _on_progress(self, progress: Progress) -> None:
         self.progressed.emit(progress.fraction)
         fit = self._fits.get(self._tab)
@@ -166,7 +172,7 @@ class Fitter(QObject):
             return
         self._projecting.cancel()
         self._being_projected = ()
-        trace = fit.trace.as_viewed(experiment.view)
+        trace = fit.trace.as_viewed(experiment.view).with_decisions(experiment.source.decisions)
         self._pictures[self._tab] = Picture(experiment, trace, fit.complete, *backdrop)
         self.pictured.emit()
         if not self.busy:

@@ -147,6 +147,8 @@ class Sidebar(QScrollArea):
         }
 
     def _edit(self, name: str, value: object) -> None:
+        if name == "standardize":
+            value = value or None  # unticked, it is as if never ticked, so whitening comes back
         session, values = self._session, {name: value}
         if name in _AXES[:2] and session.picture:
             # Picking the other axis's feature swaps the two.
@@ -204,7 +206,9 @@ class Sidebar(QScrollArea):
         self.about.setToolTip(as_typed(about))
 
         values = self._applying(experiment.recipe.preparation)
-        self.generator.show_values({n: values[n] for n in _GENERATOR if values[n] is not None})
+        # Decisions are on these very rows, so they cannot be generated anew.
+        generator = () if source.decisions else _GENERATOR
+        self.generator.show_values({n: values[n] for n in generator if values[n] is not None})
         if values["gap_category"] is None:
             values = {name: value for name, value in values.items() if name not in FOR_TABLES}
         elif values["fill"] is None:

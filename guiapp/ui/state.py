@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
+from guiapp.data.decisions import Decisions
 from guiapp.data.projection import Limits
 from guiapp.data.sketch import ROLES, Sketch
 from guiapp.data.source import Source
@@ -80,6 +81,16 @@ def _as_source(sketch: Sketch) -> Source:
     return Source(sketch.table(), ROLES, painted=sketch.classes, painted_from=sketch.copied_from)
 
 
+class Snapshot(NamedTuple):
+    decisions: Decisions
+    step: int
+
+
+class DecisionHistory(NamedTuple):
+    earlier: tuple[Snapshot, ...] = ()
+    undone: tuple[Snapshot, ...] = ()
+
+
 def _first_methods() -> dict[str, TabState]:
     tabs: dict[str, TabState] = {}
     for name, method in METHODS.items():
@@ -95,6 +106,7 @@ class WindowState:
     tabs: Mapping[str, TabState] = field(default_factory=_first_methods)
     selection: Selection | None = None
     painting: Painting | None = None
+    history: DecisionHistory = field(default_factory=DecisionHistory)
     inspecting: bool = False
     presenting: bool = False
     deck: Deck = field(default_factory=Deck)
@@ -127,6 +139,8 @@ class WindowState:
     def with_experiment(self, experiment: Experiment) -> Self:
         """Other data ends the painting, and the zoom, which was on the old."""
         state = replace(self, experiment=experiment).with_tab(method=experiment.method)
+        if experiment.rows_identity != self.experiment.rows_identity:
+            state = replace(state, history=DecisionHistory())
         if self.painting and experiment.picked is self.painting.source:
             return state
         if experiment.picked != self.experiment.picked:
@@ -136,6 +150,6 @@ class WindowState:
     def opened(self, experiment: Experiment) -> Self:
         """Afresh in every tab, at the experiment's own step and zoom."""
         state = self.with_experiment(replace(experiment, step=None, zoom=None))
-        state = replace(state, selection=None)
+        state = replace(state, history=DecisionHistory(), selection=None)
         state = state.with_every_tab(step=None, zoom=None, coordinates=None)
         return state.with_tab(step=experiment.step, zoom=experiment.zoom)

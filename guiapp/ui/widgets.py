@@ -104,8 +104,10 @@ class ToolButton(QToolButton):
 class Activity(QWidget):
     """The progress of background work. It appears only if the work takes a noticeable time."""
 
-    def __init__(self, lane: Lane | None = None) -> None:
-        """Given a lane, it follows it by itself and offers to cancel it."""
+    def __init__(
+        self, lane: Lane | None = None, cancel: Callable[[], object] | None = None
+    ) -> None:
+        """Given a lane, it follows it by itself and offers to cancel it. Else `cancel` does."""
         super().__init__()
         self._lane, self._label = lane, plain_label()
         self._bar = described(QProgressBar(textVisible=False), "Progress", "How much is done.")
@@ -117,9 +119,12 @@ class Activity(QWidget):
         layout.addStretch()
         layout.addWidget(self._label)
         layout.addWidget(self._bar)
-        if lane:
-            self.cancel_button = button("Cancel", "Stop, and change nothing.", self.cancel)
+        if lane or cancel:
+            self.cancel_button = button(
+                "Cancel", "Stop, and change nothing.", cancel or self.cancel
+            )
             layout.addWidget(self.cancel_button)
+        if lane:
             lane.progressed.connect(self.advance)
             lane.finished.connect(self.end)
             lane.failed.connect(self.end)

@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
 
 from guiapp.ui.appearance import Appearance
 from guiapp.ui.commands import Commands
+from guiapp.ui.deciding import Decider
+from guiapp.ui.decision_bar import DecisionBar
 from guiapp.ui.documents import Documents
 from guiapp.ui.exporter import Exporter
 from guiapp.ui.inspector import Inspector
@@ -44,6 +46,7 @@ class Workbench(QWidget):
         self.session = session = Session(self)
         self.appearance = Appearance(self, session)
         self.painter = Painter(self, session)
+        self.decider = Decider(self, session)
         self.stage = Stage(self, session, self.painter, self.appearance)
         self.messages = Messages(self, session, self.stage.player)
         self.slide_editor = SlideEditor(self, session)
@@ -55,6 +58,7 @@ class Workbench(QWidget):
         self.strip = ControlStrip(session)
         self.paint_bar = PaintBar(session, self.painter, self.appearance)
         self.pin_bar = PinBar(session)
+        self.decision_bar = DecisionBar(session, self.decider)
         self.inspector = Inspector(session, self.stage)
         self.slide_bar = SlideBar(session, self.clicker, self.appearance)
         self.slide_panel = SlidePanel(session, self.slide_editor, self.clicker)
@@ -67,7 +71,7 @@ class Workbench(QWidget):
             "Inspector", "Row stories and suspects (Ctrl+I).", session.toggle_inspecting
         )
         self.slides = button("Slides", "Make a lecture (Ctrl+L).", session.toggle_editing_slides)
-        self.fitting = Activity()
+        self.fitting = Activity(cancel=session.fitter.cancel)
         self._lay_out()
         self._connect()
 
@@ -81,6 +85,7 @@ class Workbench(QWidget):
             self.stage,
             self.stage.player,
             self.painter,
+            self.decider,
             self.documents,
             self.exporter,
             self.appearance,
@@ -103,6 +108,7 @@ class Workbench(QWidget):
         documents = self.documents
         for widget in self.fitting, documents.opening, documents.saving, self.exporter.activity:
             top.addWidget(widget)
+        top.addWidget(self.exporter.predicting)
         top.addWidget(self.pin_bar)
         top.addWidget(self.slides)
         top.addWidget(self.inspect)
@@ -121,6 +127,7 @@ class Workbench(QWidget):
             right.addWidget(part)
         right.addLayout(middle, 1)
         right.addWidget(self.stage.caption)
+        right.addWidget(self.decision_bar)
         right.addWidget(self.transport)
         whole = QHBoxLayout(self)
         whole.setContentsMargins(0, 0, 0, 0)
@@ -144,6 +151,9 @@ class Workbench(QWidget):
         sidebar.left.connect(self.stage.take_focus)
         self.strip.left.connect(self.stage.take_focus)
         self.strip.refused.connect(self.messages.report)
+        self.decision_bar.left.connect(self.stage.take_focus)
+        self.decision_bar.save_asked.connect(self.exporter.save_corrected)
+        self.decider.refused.connect(self.messages.report)
         self.transport.export_asked.connect(self.exporter.open_dialog)
         problems = sidebar.refused, self.painter.refused, self.inspector.failed
         for signal in *problems, self.slide_editor.refused, documents.failed, self.exporter.failed:

@@ -20,6 +20,7 @@ from guiapp.data.wording import counted, listed, quoted
 from guiapp.errors import InputError
 
 MAX_CATEGORIES = 50
+MEDIAN_FILLS = "The training median fills"
 COSTLY = 0.05  # the share of rows above which gaps are filled rather than dropped
 
 
@@ -198,7 +199,7 @@ def _filled_note(gappy: list[Column], used: Bools) -> list[str]:
     if not (names := [name for name, count in counts.items() if count]):
         return []
     gaps = counted(sum(counts.values()), "gap")
-    return [f"The training median fills {gaps} in {listed(names, most=4)} (--no-fill)."]
+    return [f"{MEDIAN_FILLS} {gaps} in {listed(names, most=4)} (--no-fill)."]
 
 
 def _repeats_note(groups: Ints | None) -> list[str]:

@@ -1,0 +1,126 @@
+"""A check in words."""
+
+from collections import Counter
+
+import numpy as np
+
+from guiapp.data.decisions import DROP, KEEP, SET, Decision
+from guiapp.data.wording import counted
+from guiapp.methods.check.trace import CheckTrace
+from guiapp.methods.wording import Wording, class_names
+from guiapp.models.checking import WrongLabel, WrongValue
+from guiapp.traces.trace import Columns
+from guiapp.words import brief, class_name, exactly, in_prose, roughly, sentences
+
+_MOST_LISTED = 20  # of each kind, on the command line
+
+
+def chance(score: float) -> str:
+    """An estimate is never certain."""
+    return f"{min(score, 0.99):.0%}"
+
+
+def new_value(decision: Decision) -> str:
+    value = decision.value
+    return exactly(value) if isinstance(value, float) else class_name(value or "")
+
+
+class CheckWording(Wording[CheckTrace]):
+    def caption(self, step: int) -> str:
+        trace = self.trace
+        if not step:
+            return sentences(self._findings(), self._unjudged(), self._progress())
+        ending = None if trace.open_steps else "Every suspect is decided."
+        return sentences(self.fault(step), self._verdict(step) or self._proposal(step), ending)
+
+    def _findings(self) -> str:
+        check = self.trace.check
+        rows = counted(int(check.judged.sum()), "row")
+        if not self.trace.found:
+            return f"Checked {rows}, and found no label and no value that is likely to be wrong."
+        values = counted(len(check.values), "likely wrong value")
+        return f"Checked {rows}: {values} and {counted(len(check.labels), 'likely wrong label')}."
+
+    def _unjudged(self) -> str | None:
+        split = self.trace.split
+        codes = np.unique(split.y[~self.trace.check.judged])
+        return f"Too few rows to judge: {class_names(split, codes)}." if len(codes) else None
+
+    def _progress(self) -> str | None:
+        trace = self.trace
+        verdicts = filter(None, map(trace.verdict, range(1, trace.last_step + 1)))
+        counts = Counter(each.action for each in verdicts)
+        if not counts:
+            return None
+        names = {SET: "corrected", DROP: "dropped", KEEP: "kept"}
+        parts = [f"{counts[action]:,} {name}" for action, name in names.items() if counts[action]]
+        if trace.open_steps:
+            parts.append(f"{len(trace.open_steps):,} still to decide")
+        return f"Decisions: {in_prose(parts, 4)}."
+
+    def fault(self, step: int) -> str:
+        suspect, split = self.trace.found[step - 1], self.trace.split
+        row = f"Row {split.row_numbers[suspect.row]:,}"
+        own = class_name(split.dataset.classes[split.y[suspect.row]])
+        if isinstance(suspect, WrongValue):
+            name = brief(split.dataset.features[suspect.feature])
+            typical = roughly(suspect.typical, self.trace.check.profile.spread[suspect.feature])
+            usual = f"{own} rows like this have about {typical}"
+            return f"{row}: {name} is {exactly(suspect.value)}; {usual}."
+        other = class_name(split.dataset.classes[suspect.suggested])
+        return f"{row} is labelled {own}, but looks like {other}{self._evidence(suspect)}."
+
+    def _evidence(self, suspect: WrongLabel) -> str:
+        """The measurement that speaks most for the other class, if any does."""
+        dataset, profile = self.trace.split.dataset, self.trace.check.profile
+        row, codes = dataset.X[suspect.row], [suspect.given, suspect.suggested]
+        order = profile.telling_features(row, *codes)
+        for feature in order[~dataset.categorical[order]][:1]:
+            medians = profile.median[codes, feature]
+            from_given, from_suggested = np.abs(medians - row[feature])
+            if from_given - from_suggested > profile.spread[feature] / 2:
+                own, other = (class_name(dataset.classes[code]) for code in codes)
+                first, second = (roughly(each, profile.spread[feature]) for each in medians)
+                return (
+                    f": {brief(dataset.features[feature])} is {exactly(row[feature])}, where "
+                    f"{own} rows have about {first} and {other} rows {second}"
+                )
+        return " in its features taken together"
+
+    def _proposal(self, step: int) -> str | None:
+        proposal = self.trace.proposals[step - 1]
+        if isinstance(proposal.value, float):
+            return f"With its decimal point moved, it would be {new_value(proposal)}."
+        return None
+
+    def _verdict(self, step: int) -> str | None:
+        if not (verdict := self.trace.verdict(step)):
+            return None
+        if verdict.action == SET:
+            return f"You changed it to {new_value(verdict)}."
+        return "You dropped the row." if verdict.action == DROP else "You kept it."
+
+    def details(self, step: int) -> list[str]:
+        values, lines = len(self.trace.check.values), []
+        for title, steps in (
+            ("Likely wrong values", range(1, values + 1)),
+            ("Likely wrong labels", range(values + 1, self.trace.last_step + 1)),
+        ):
+            if steps:
+                lines.append(f"{title}, with the chance that each is wrong:")
+            for each in steps[:_MOST_LISTED]:
+                words = sentences(self.fault(each), self._verdict(each) or self._proposal(each))
+                lines.append(f"  {chance(self.trace.found[each - 1].score):>3}  {words}")
+            if len(steps) > _MOST_LISTED:
+                lines.append(f"  and {len(steps) - _MOST_LISTED:,} more (--json lists all).")
+        return lines
+
+    def recalls(self, step: int) -> list[str]:
+        return []
+
+    def story(self, history: Columns, index: int, step: int) -> str:
+        faults = map(self.fault, np.asarray(history["step"]).tolist())
+        return sentences(*faults) or "This row is not a suspect."
+
+
+WORDING = CheckWording
