@@ -44,6 +44,8 @@ class Dataset:
     giveaways: tuple[str, ...] = ()  # the columns that alone give the class away
     as_read: "Dataset | None" = None  # the rows before the user's decisions, if those changed any
     changed: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # those rows' numbers
+    # The numbers of the rows whose labels a generator made wrong on purpose.
+    flipped: Ints = field(default_factory=lambda: np.empty(0, np.intp))
 
     @property
     def fingerprint(self) -> str:

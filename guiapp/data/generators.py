@@ -1,20 +1,26 @@
 """Making the rows of each example. Their seeds are fixed, so they are the same everywhere."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn import datasets
 from sklearn.utils import Bunch
 
-from guiapp.data.dataset import Dataset, Floats, Ints
+from guiapp.data.dataset import Bools, Dataset, Floats, Ints
 from guiapp.data.examples import Example
 
-Rows = tuple[Floats, Ints]
+
+class Rows(NamedTuple):
+    X: Floats
+    labels: Ints
+    flipped: Bools | bool = False
 
 
 def _noisy_blobs(samples: int, noise: float) -> Rows:
-    rows: Rows = datasets.make_classification(
+    """It shuffles as `make_classification` would, so as to know which labels that changed."""
+    random = np.random.RandomState(32456)
+    X, y = datasets.make_classification(
         samples,
         n_features=2,
         n_informative=2,
@@ -22,9 +28,12 @@ def _noisy_blobs(samples: int, noise: float) -> Rows:
         n_repeated=0,
         n_clusters_per_class=1,
         flip_y=noise,
-        random_state=32456,
+        shuffle=False,
+        random_state=random,
     )
-    return rows
+    in_second_blob = np.arange(samples) >= samples / 2
+    rows, features = random.permutation(samples), random.permutation(2)
+    return Rows(X[np.ix_(rows, features)], y[rows], (y != in_second_blob)[rows])
 
 
 def _heavy_tails(samples: int, noise: float) -> Rows:
@@ -34,9 +43,8 @@ def _heavy_tails(samples: int, noise: float) -> Rows:
     bearings = np.exp(2j * np.pi * (y / 3 + 0.25))
     trails = (random.random(samples) < noise) * (1 + 6 * random.power(0.8, samples))
     places = bearings * (1.5 + trails * np.exp(1.25j))
-    return np.column_stack([places.real, places.imag]) + 0.45 * random.standard_t(
-        7, (samples, 2)
-    ), y
+    scatter = 0.45 * random.standard_t(7, (samples, 2))
+    return Rows(np.column_stack([places.real, places.imag]) + scatter, y)
 
 
 def _rings(samples: int, noise: float) -> Rows:
@@ -45,14 +53,15 @@ def _rings(samples: int, noise: float) -> Rows:
     X = random.standard_normal((samples, 2))
     # The median of a chi-square with two degrees of freedom.
     beyond = (X**2).sum(axis=1) > 2 * np.log(2)
-    return X, (beyond ^ (random.random(samples) < noise)).astype(np.intp)
+    flipped = random.random(samples) < noise
+    return Rows(X, (beyond ^ flipped).astype(np.intp), flipped)
 
 
 def _xor(samples: int, noise: float) -> Rows:
     random = np.random.default_rng(2)
     X = random.uniform(-1, 1, (samples, 2))
     y = (X[:, 0] * X[:, 1] < 0).astype(np.intp)
-    return X + noise * random.standard_normal(X.shape), y
+    return Rows(X + noise * random.standard_normal(X.shape), y)
 
 
 def _spiral(samples: int, noise: float) -> Rows:
@@ -61,7 +70,7 @@ def _spiral(samples: int, noise: float) -> Rows:
     radius = random.uniform(0.1, 1, samples)
     angle = 5 * radius + y * 2 * np.pi / 3
     X = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-    return X + noise * random.standard_normal(X.shape), y
+    return Rows(X + noise * random.standard_normal(X.shape), y)
 
 
 def _ten_points() -> Bunch:
@@ -86,10 +95,12 @@ _GENERATED: dict[str, Callable[[int, Any], Rows]] = {
     "noisy-blobs": _noisy_blobs,
     "heavy-tails": _heavy_tails,
     "rings": _rings,
-    "moons": lambda samples, noise: datasets.make_moons(samples, noise=noise, random_state=0),
+    "moons": lambda samples, noise: Rows(
+        *datasets.make_moons(samples, noise=noise, random_state=0)
+    ),
     "xor": _xor,
     "spiral": _spiral,
-    "hastie": lambda samples, _: datasets.make_hastie_10_2(samples, random_state=1),
+    "hastie": lambda samples, _: Rows(*datasets.make_hastie_10_2(samples, random_state=1)),
 }
 _BUNDLED = {
     "ten-points": _ten_points,
@@ -104,13 +115,16 @@ _BUNDLED = {
 def make_example(
     example: Example, samples: int | None = None, noise: float | None = None
 ) -> Dataset:
+    flipped: Bools | bool = False
     if example.samples is None:
         bunch = _BUNDLED[example.name]()
         X, labels, features = bunch.data, bunch.target, bunch.feature_names
         names = bunch.target_names
     else:
         make = _GENERATED[example.name]
-        X, labels = make(samples or example.samples, example.noise if noise is None else noise)
+        X, labels, flipped = make(
+            samples or example.samples, example.noise if noise is None else noise
+        )
         features = [f"x{number + 1}" for number in range(X.shape[1])]
         names = np.unique(labels).astype(int)
     return Dataset(
@@ -121,4 +135,5 @@ def make_example(
         "class",
         tuple(map(str, names)),
         np.arange(1, len(X) + 1),
+        flipped=np.flatnonzero(flipped) + 1,
     )

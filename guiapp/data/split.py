@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from sklearn.model_selection import StratifiedKFold, train_test_split
+from sklearn.utils.class_weight import compute_sample_weight
 
 from guiapp.data.dataset import Bools, Dataset, Floats, Ints
 from guiapp.errors import InputError
@@ -70,6 +71,13 @@ class Split:
         return "balanced" if self.balance else None
 
     @property
+    def train_weights(self) -> Floats:
+        """What `class_weight` gives each training row."""
+        y = self.y[self.train]
+        weights: Floats = compute_sample_weight("balanced", y) if self.balance else np.ones(len(y))
+        return weights
+
+    @property
     def class_count(self) -> int:
         return len(self.dataset.classes)
 
@@ -100,6 +108,12 @@ class Split:
     @cached_property
     def y(self) -> Ints:
         return self.dataset.y.take(self.order)
+
+    @cached_property
+    def sample_flipped(self) -> Bools:
+        """Which rows of `sample.both` still have a label that the generator flipped."""
+        numbers = self.dataset.row_numbers[self.order[self.sample.both]]
+        return np.isin(numbers, self.dataset.flipped) & ~np.isin(numbers, self.dataset.changed)
 
     @cached_property
     def row_numbers(self) -> Ints:

@@ -101,5 +101,7 @@ def plot_baseline(panel: Panel, baseline: float) -> None:
         ha="center",
         va="bottom" if above else "top",
         color=theme.muted,
+        bbox={"facecolor": theme.wash(theme.paper, 0), "linewidth": 0, "pad": 0},
+        zorder=1.9,  # over other levels, and under the curves
         **face.style,
     )

@@ -29,6 +29,7 @@ class Cloud:
         self.train, test = self.split.sample
         self.test = test if show_test else test[:0]
         self.shown = np.append(self.train, self.test)  # the rows that get a marker
+        self.flipped = self.split.sample_flipped[: len(self.train)]  # of `train`
         self.is_large = len(self.train) < self.split.train_count
         self.size = float(np.clip(34 * max(len(self.train), 1) ** -0.28, 3.5, 12))
         # What the maps show until they are zoomed.
@@ -70,6 +71,16 @@ class Cloud:
         bold = boldness(wrong, few=30)
         size, width = self.cross.size * (0.6 + 0.4 * bold), self.cross.width * bold
         return self.alike(self.shown[wrong], self.cross._replace(size=size, width=width))
+
+    def flipped_rows(self) -> list[Group]:
+        """A frame around each row whose label the generator flipped."""
+        flipped = self.split.sample_flipped[: len(self.shown)]
+        bold = boldness(flipped, few=40)
+        return self.alike(self.shown[flipped], self.frame._replace(width=bold * self.frame.width))
+
+    @property
+    def frame(self) -> Mark:
+        return Mark("D", self.size + 5, None, self.theme.accent, 0.9)
 
     @property
     def cross(self) -> Mark:

@@ -19,7 +19,7 @@ class EnsembleWording(Wording[Ensemble]):
         trace = self.trace
         if not step:
             return []
-        values = trace.rounds[step - 1].values
+        values = trace.values(step)
         test = f", test {values['test_score']:.3f}" if trace.split.test_count else ""
         members = f"{trace.member_name}, after {counted(step, trace.step_name)}"
         training = f"training {trace.split.score_name} {values['train_score']:.3f}"

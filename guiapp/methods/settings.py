@@ -110,9 +110,9 @@ class EnsembleView(MapView):
     detail: str = setting(
         "curves",
         "Lower row",
-        "What an ensemble's lower row shows: curves, thumbnails of nearby members, this member "
-        "as a diagram, or feature importances and the confusion matrix.",
-        words=("curves", "members", "diagram", "scores"),
+        "What an ensemble's lower row shows: curves, the training rows' margins, thumbnails of "
+        "nearby members, this member as a diagram, or importances and the confusion matrix.",
+        words=("curves", "margins", "members", "diagram", "scores"),
     )
 
 

@@ -200,12 +200,14 @@ class TreeEnsemble(SteppedClassifier):
                 contributions[:, classes] += part.contributions
         return Explanation(base, contributions)
 
-    def patches(self, member: int) -> Patches:
+    def patches(self, member: list[TreeVotes]) -> Patches:
         """The leaves of a member's trees as rectangles, for data with one or two features."""
         parts = []
-        for tree, votes, classes in self.tree_votes(member):
-            for_all = np.zeros((len(votes), len(self.classes_)))
-            for_all[:, classes] = votes
+        for tree, votes, classes in member:
+            for_all = votes
+            if classes != ALL_CLASSES:
+                for_all = np.zeros((len(votes), len(self.classes_)))
+                for_all[:, classes] = votes
             parts.append(Patches.of(tree, self.recoder_, for_all))
         return parts[0] if len(parts) == 1 else Patches.joined(parts)
 

@@ -8,6 +8,8 @@ from guiapp.data.dataset import Floats
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree import LEAF, Tree
 
+_TWO_PLANES = np.tile([-np.inf, np.inf], (2, 2, 1))
+
 
 class Patches(NamedTuple):
     bounds: Floats  # (leaves, 2 features, low and high), in the user's units
@@ -15,7 +17,9 @@ class Patches(NamedTuple):
 
     @classmethod
     def of(cls, tree: Tree, recoder: Recoder, node_votes: Floats) -> "Patches":
-        leaves = slice(1, None) if tree.leaf_count == 2 else tree.left == LEAF
+        if tree.leaf_count == 2:
+            return cls(_stump_bounds(tree, recoder), node_votes[1:])
+        leaves = tree.left == LEAF
         return cls(node_bounds(tree, recoder)[leaves], node_votes[leaves])
 
     @classmethod
@@ -24,12 +28,19 @@ class Patches(NamedTuple):
         return cls(bounds, np.concatenate([part.votes for part in parts]))
 
 
+def _stump_bounds(tree: Tree, recoder: Recoder) -> Floats:
+    """Stumps come by the hundred, and one index is far quicker than an array of them."""
+    bounds, feature = _TWO_PLANES.copy(), tree.feature.item(0)
+    threshold = recoder.in_user_units(tree.feature, tree.threshold).item(0)
+    bounds[0, feature, 1] = bounds[1, feature, 0] = threshold
+    return bounds
+
+
 def node_bounds(tree: Tree, recoder: Recoder) -> Floats:
     thresholds = recoder.in_user_units(tree.feature, tree.threshold)
     bounds = np.empty((len(tree.left), 2, 2))
     bounds[0] = -np.inf, np.inf
-    # Stumps come by the hundred, and one index is far quicker than an array of them.
-    for nodes in [0] if tree.leaf_count == 2 else tree.splits_by_depth():
+    for nodes in tree.splits_by_depth():
         left, right, feature = tree.left[nodes], tree.right[nodes], tree.feature[nodes]
         bounds[left] = bounds[right] = bounds[nodes]
         bounds[left, feature, 1] = bounds[right, feature, 0] = thresholds[nodes]

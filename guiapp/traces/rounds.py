@@ -13,23 +13,36 @@ from guiapp.models.ensemble import TreeEnsemble
 from guiapp.models.patches import Patches
 from guiapp.models.tree import Tree
 from guiapp.traces.members import TOO_BIG, member_name
-from guiapp.traces.scores import Hits, answers, baseline_confusion, exported
+from guiapp.traces.scores import Hits, answers, baseline_confusion, exported, leads
+from guiapp.traces.single_trees import SingleTrees, fit_single_trees, known_single_trees
 from guiapp.traces.stages import Stage, favoured, stages
 from guiapp.traces.trace import Columns, Predictions, Reasons, Trace, known
+
+# A point of one curve or, under a name such as "test", the counts that give those rows' scores.
+Measures = dict[str, float | Hits]
+_MARGIN_QUANTILES = np.array([0, 0.05, 0.25, 0.5, 0.75, 0.95])
 
 
 @dataclass(frozen=True, eq=False)
 class Round:
     """One member, and the ensemble up to it. Its size does not grow with the number of rows."""
 
-    values: dict[str, float]  # one point of each curve
+    measures: Measures
     confusion: Ints  # (true class, predicted class), on the scored rows
-    importances: Floats  # by feature, summing to 1 or 0
+    importances: Floats  # by feature, not yet scaled to sum to 1
     predictions: Ints  # the ensemble's, for the sampled rows
+    margins: Floats  # the ensemble's, from -1 to 1, for the sampled training rows
     rows: Ints  # the sampled training rows, then any others that must be seen
     weights: Floats  # of `rows`, as the member was fitted; the mean of all rows is 1
     member_predictions: Ints  # for `rows`
     patches: Patches | None  # with more than two features there are no regions to draw
+
+    @cached_property
+    def margin_spread(self) -> Floats:
+        """The least margin, and those below which lie 5, 25, 50, 75 and 95% of the rows."""
+        ranks = np.rint(_MARGIN_QUANTILES * (len(self.margins) - 1)).astype(np.intp)
+        spread: Floats = np.sort(self.margins)[ranks]
+        return spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +50,7 @@ class EnsembleTrace(Trace):
     model: TreeEnsemble  # while fitting goes on, it may hold more members than `rounds`
     rounds: tuple[Round, ...]
     stopped: str | None
+    single_trees: SingleTrees
 
     step_name: ClassVar[str]
 
@@ -69,13 +83,30 @@ class EnsembleTrace(Trace):
 
     @cached_property
     def curves(self) -> dict[str, Floats]:
-        """Each value by round."""
-        table = np.array([list(each.values.values()) for each in self.rounds])
-        return dict(zip(self.rounds[0].values, table.T, strict=True))
+        """Each value by round. Scoring all rounds at once is far quicker than each as it comes."""
+        curves: dict[str, Floats] = {}
+        for name, first in self.rounds[0].measures.items():
+            by_round: list[Any] = [each.measures[name] for each in self.rounds]
+            if isinstance(first, Hits):
+                hits = Hits(*map(np.array, zip(*by_round, strict=True)))
+                curves |= hits.scores(name, self.split)
+            else:
+                curves[name] = np.array(by_round)
+        return curves
+
+    def values(self, step: int) -> dict[str, float]:
+        """One point of each curve."""
+        return {name: curve.item(step - 1) for name, curve in self.curves.items()}
+
+    def importances(self, step: int) -> Floats:
+        """By feature, summing to 1 or 0."""
+        totals = self.rounds[step - 1].importances
+        return totals / (float(totals.sum()) or 1)
 
     def results(self) -> dict[str, Any]:
         names = exported(list(self.curves))
-        rounds = [{name: known(each.values[name]) for name in names} for each in self.rounds]
+        columns = (map(known, self.curves[name].tolist()) for name in names)
+        rounds = [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
         return {"members": self.member_name, "rounds": rounds, "stopped": self.stopped}
 
     def curve_table(self) -> Columns:
@@ -119,43 +150,56 @@ class Recorder:
         self.split, self.model = split, model
         self.rounds: list[Round] = []
         self.stopped: str | None = None
-        self._train, self._test = answers(split, split.train), answers(split, split.test)
-        self._scored = self._test if split.test_count else self._train
-        self._sample = split.sample.both
+        self.single_trees = known_single_trees(split)
+        self._train, self._scored = answers(split, split.train), answers(split, split.scored)
+        self._no_rows = Hits(*np.zeros((2, split.class_count), np.intp))
+        self._sample, self._sampled_y = split.sample.both, split.y[split.sample.train]
         self._importances = np.zeros(split.X.shape[1])
 
     def fit(self) -> Iterator[Stage]:
+        """The single trees come last, so that no member waits for them."""
         for stage in stages(self.model, self.split):
             yield stage
             if stage.too_big:
                 self.stopped = TOO_BIG
-                return
+                break
+        self.single_trees = fit_single_trees(self.split, self.model.recoder_)
 
-    def scores(self, rows: str, hits: Hits) -> dict[str, float]:
-        return {name: float(value) for name, value in hits.scores(rows, self.split).items()}
-
-    def member_scores(self, stage: Stage) -> dict[str, float]:
+    def member_hits(self, stage: Stage) -> Hits:
         """Those of the member alone, on the scored rows."""
-        return self.scores("member", self._scored.hits(stage.member_predictions(self.split.scored)))
+        return self._scored.hits(stage.member_predictions(self.split.scored))
 
-    def record(self, stage: Stage, rows: Ints, weights: Floats, **values: float) -> None:
-        """`values` are the method's own curves, beside the training and test scores."""
-        split, predictions = self.split, stage.predictions
-        self._importances += self.model.member_importances(stage.member)
-        train = self.scores("train", self._train.hits(predictions[split.train]))
-        test = self.scores("test", self._test.hits(predictions[split.test]))
+    def record(self, stage: Stage, rows: Ints, weights: Floats, **measures: float | Hits) -> None:
+        """`measures` give the method's own curves, beside the training and test scores."""
+        split, model, predictions = self.split, self.model, stage.predictions
+        self._importances += model.member_importances(stage.member)
+        confusion = self._scored.confusion(predictions[split.scored])
+        scored = Hits(confusion.diagonal(), self._scored.total)
+        both: Measures = {"train": scored, "test": self._no_rows}
+        if split.test_count:
+            both = {"train": self._train.hits(predictions[split.train]), "test": scored}
         self.rounds.append(
             Round(
-                train | test | values,
-                self._scored.confusion(predictions[split.scored]),
-                (self._importances / (self._importances.sum() or 1)).astype(np.float32),
-                predictions[self._sample].astype(np.uint8),
+                both | measures,
+                confusion,
+                self._importances.copy(),
+                predictions.take(self._sample).astype(np.uint8),
+                self._margins(stage.votes),
                 rows,
                 weights,
                 stage.member_predictions(rows).astype(np.uint8),
-                self.model.patches(stage.member) if split.X.shape[1] <= 2 else None,
+                model.patches(stage.trees) if split.X.shape[1] <= 2 else None,
             )
         )
+
+    def _margins(self, scores: Floats) -> Floats:
+        scores = scores.take(self.split.sample.train, axis=1)
+        if not self.model.scores_are_votes:
+            return leads(self.model.shares(scores), self._sampled_y).astype(np.float32)
+        # Every row has as many votes, and one division is quicker than a share for each class.
+        total = sum(scores[:, 0].tolist())
+        margins: Floats = (leads(scores, self._sampled_y) / total).astype(np.float32)
+        return margins
 
     @property
     def fraction(self) -> float:

@@ -9,13 +9,14 @@ from guiapp.data.split import Split
 
 # Up to this many classes, a mask for each counts far faster than `np.bincount`.
 _FEW_CLASSES = 8
+_SIGNS = np.array([-1.0, 1.0])  # by class, of two
 
 
 class Hits(NamedTuple):
     """Rows that are classified rightly, and all rows, by class. With no rows, scores are NaN."""
 
     right: Ints  # (classes,), or (steps, classes) for scores by step
-    total: Ints  # (classes,)
+    total: Ints  # (classes,), or by step too
 
     @classmethod
     def of(cls, confusion: Ints) -> "Hits":
@@ -23,18 +24,18 @@ class Hits(NamedTuple):
 
     @property
     def accuracy(self) -> Floats:
-        accuracy: Floats = self.right.sum(axis=-1) / (self.total.sum() or np.nan)
+        accuracy: Floats = self.right.sum(axis=-1) / _or_nan(self.total.sum(axis=-1))
         return accuracy
 
     @property
     def recalls(self) -> Floats:
-        return self.right / np.where(self.total, self.total, np.nan)
+        return self.right / _or_nan(self.total)
 
     @property
     def balanced(self) -> Floats:
         """The mean recall of the classes that have rows."""
         recalls = self.right / np.maximum(self.total, 1)
-        balanced: Floats = recalls.sum(axis=-1) / (np.count_nonzero(self.total) or np.nan)
+        balanced: Floats = recalls.sum(axis=-1) / _or_nan((self.total > 0).sum(axis=-1))
         return balanced
 
     def score(self, split: Split) -> Floats:
@@ -47,18 +48,24 @@ class Hits(NamedTuple):
         return {f"{rows}_{name}": v for name, v in (both | {"score": both[split.score]}).items()}
 
 
+def _or_nan(counts: Ints) -> Floats:
+    return np.where(counts, counts, np.nan)
+
+
 class Answers:
     """Some rows' true classes, ready to mark many sets of predictions."""
 
     def __init__(self, y: Ints, class_count: int) -> None:
         self._y, self._count = y.astype(np.min_scalar_type(class_count)), class_count
-        self._total = np.bincount(y, minlength=class_count)
+        self.total = np.bincount(y, minlength=class_count)
         self._masks = [y == code for code in range(class_count) if class_count <= _FEW_CLASSES]
+        self._first_cells = np.multiply(y, class_count, dtype=np.intp)
+        self._count_type = np.min_scalar_type(-len(y) - 1)
 
     def hits(self, predictions: Ints, among: Bools | None = None) -> Hits:
         right = predictions == self._y
         if among is None:
-            return Hits(self._by_class(right), self._total)
+            return Hits(self._by_class(right), self.total)
         return Hits(self._by_class(right & among), self._by_class(among))
 
     def _by_class(self, rows: Bools) -> Ints:
@@ -68,9 +75,8 @@ class Answers:
 
     def confusion(self, predictions: Ints) -> Ints:
         """(true class, predicted class), in the smallest type that holds the counts."""
-        cells = np.multiply(self._y, self._count, dtype=np.intp) + predictions
-        counts = np.bincount(cells, minlength=self._count**2).reshape(self._count, -1)
-        return counts.astype(np.min_scalar_type(-len(cells) - 1))
+        counts = np.bincount(self._first_cells + predictions, minlength=self._count**2)
+        return counts.astype(self._count_type).reshape(self._count, -1)
 
 
 def answers(split: Split, rows: slice | Ints) -> Answers:
@@ -80,8 +86,8 @@ def answers(split: Split, rows: slice | Ints) -> Answers:
 def leads(scores: Floats, y: Ints) -> Floats:
     """By how much each row's own class leads the best other, in (classes, rows) scores."""
     if len(scores) == 2:
-        gaps: Floats = scores[1] - scores[0]
-        return np.where(y, gaps, -gaps)
+        gaps: Floats = (scores[1] - scores[0]) * _SIGNS.take(y)
+        return gaps
     others, own = scores.copy(), (y, np.arange(len(y)))
     others[own] = -np.inf
     rivals: Floats = others.max(axis=0)

@@ -30,7 +30,7 @@ class Stage(NamedTuple):
 def favoured(trees: list[TreeVotes], leaves: list[Ints], class_count: int) -> Ints:
     """The class that gains most from one member, for rows that reach these leaves of its trees."""
     if trees[0].votes.shape[1] == class_count:
-        winners: Ints = trees[0].votes.argmax(axis=1).take(leaves[0])
+        winners: Ints = trees[0].tree.predictions.take(leaves[0])
         return winners
     tally = Tally(class_count, len(leaves[0]))
     for each, reached in zip(trees, leaves, strict=True):

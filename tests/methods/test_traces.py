@@ -67,7 +67,7 @@ def test_boosting_rounds_equal_scikit_learns():
     assert trace.curves["train_accuracy"].tolist() == list(theirs.staged_score(X, y))
     assert trace.curves["test_accuracy"].tolist() == list(theirs.staged_score(X_test, y_test))
     last = trace.rounds[-1]
-    np.testing.assert_allclose(last.importances, theirs.feature_importances_, atol=1e-6)
+    np.testing.assert_allclose(trace.importances(30), theirs.feature_importances_, atol=1e-6)
     np.testing.assert_array_equal(last.confusion, confusion_matrix(y_test, theirs.predict(X_test)))
 
 
@@ -90,7 +90,7 @@ def test_out_of_bag_accuracy_covers_only_rows_with_a_vote():
     assert sorted(trace.suspects(1).indices) == wrong.tolist()
 
     unseen = np.setdiff1d(range(len(y)), theirs.estimators_samples_[0])
-    first = trace.rounds[0].values
+    first = trace.values(1)
     assert first["oob_rows"] == len(unseen)
     assert first["oob_accuracy"] == theirs.estimators_[0].score(X[unseen], y[unseen])
 

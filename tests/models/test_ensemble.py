@@ -87,7 +87,7 @@ def test_patches_and_explanations_sum_to_the_scores_at_every_size(model, labels)
     painted = model.start_scores_.copy()
     np.testing.assert_array_equal(model.explain(row, 0).scores, painted)
     for member, probabilities in enumerate(model.staged_predict_proba([row])):
-        bounds, votes = model.patches(member)
+        bounds, votes = model.patches(model.tree_votes(member))
         painted += votes[((bounds[..., 0] < row) & (row <= bounds[..., 1])).all(axis=1)].sum(axis=0)
         np.testing.assert_allclose(model.probabilities(painted), probabilities[0], atol=1e-12)
         np.testing.assert_allclose(model.explain(row, member + 1).scores, painted, atol=1e-12)

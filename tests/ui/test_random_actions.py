@@ -69,6 +69,7 @@ LISTS = [
     "Metric",
     "Voting",
     "Tree of",
+    "Splits",
     "Lower row",
     "Scored on",
     "X axis",

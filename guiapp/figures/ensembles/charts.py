@@ -10,9 +10,10 @@ from guiapp.figures.charts import StepChart, plot_baseline, score_scale
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Series
 from guiapp.figures.scales import Scale, span, steps_scale
-from guiapp.figures.theme import DASHED, Stroke, Theme
+from guiapp.figures.theme import DASHED, Stroke, Theme, faded
 from guiapp.traces.rounds import EnsembleTrace
-from guiapp.words import reading
+from guiapp.traces.single_trees import gets_full_tree
+from guiapp.words import capital, reading
 
 
 class Curve(NamedTuple):
@@ -59,7 +60,7 @@ class RoundCurves(ByRound):
         return self._title
 
     def keys(self, step: int) -> list[Key]:
-        values = self.trace.rounds[step - 1].values if step else {}
+        values = self.trace.values(step) if step else {}
         keys = [Key(c.label, c.stroke, reading(values.get(c.key, np.nan))) for c in self._curves]
         keys += [Key(label, self._dashed) for label in self._levels]
         return [*keys, Key(self._remark)] if self._remark else keys
@@ -98,4 +99,32 @@ class ScoreCurves(RoundCurves):
 
     def plot(self, ax: Axes) -> None:
         plot_baseline(self, self.trace.baseline)
+        super().plot(ax)
+
+
+class EnsembleScores(ScoreCurves):
+    """With the scores of a single stump and a full tree, on the scored rows."""
+
+    def __init__(self, trace: EnsembleTrace, theme: Theme, curves: Sequence[Curve]) -> None:
+        super().__init__(trace, theme, "accuracy", capital(trace.split.score_name), curves)
+        stump, full = trace.single_trees
+        self._singles = [("stump", stump, Stroke(theme.grey, 1.2, "-."))]
+        if gets_full_tree(trace.split):
+            self._singles.append(("full tree", full, Stroke(faded(theme.grey, 0.55), 3)))
+
+    def keys(self, step: int) -> list[Key]:
+        singles = [Key(label, stroke, reading(score)) for label, score, stroke in self._singles]
+        return super().keys(step) + singles
+
+    def scales(self) -> tuple[Scale, Scale]:
+        """A stump that is far below would flatten the curves, and then has only its key."""
+        stump, full = self.trace.single_trees
+        scores = np.append(self._values, full)
+        if stump >= score_scale(scores, stump).low:
+            scores = np.append(scores, stump)
+        return self.across, score_scale(scores, self.trace.baseline)
+
+    def plot(self, ax: Axes) -> None:
+        for _, score, stroke in self._singles:
+            self.level(score, stroke).set_zorder(1.8)
         super().plot(ax)

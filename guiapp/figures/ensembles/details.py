@@ -155,7 +155,7 @@ class Importances(_Detail):
     def update(self, moment: Moment) -> None:
         super().update(moment)
         (width, height), face = self.size, self.face
-        shares = self.trace.rounds[moment.step - 1].importances
+        shares = self.trace.importances(moment.step)
         features = self.trace.split.dataset.features
         count = min(len(features), max(1, int(height / (1.15 * face.line))))
         order = np.argsort(-shares, kind="stable")[: count if moment.step else 0]

@@ -46,7 +46,7 @@ class MemberMap(Map):
         is_stump = self.trace.model.max_depth == 1
         self._regions = Regions(self, Stroke(self.theme.ink, 1.8) if is_stump else None)
         self.plot_unsampled()
-        self.points = Points(ax, animated=True)
+        self.points, self._flipped = Points(ax, animated=True), self.cloud.flipped_rows()
 
     def depends_on(self, moment: Moment) -> Hashable:
         return moment
@@ -54,7 +54,7 @@ class MemberMap(Map):
     def update(self, moment: Moment) -> None:
         super().update(moment)
         self._regions.hide()
-        self.points.groups = self.rows(moment)
+        self.points.groups = self.rows(moment) + self._flipped
         if moment.step and (bounds := self.members.leaf_bounds(moment.step)) is not None:
             grid = Grid.through(bounds, self.view, self.asked)
             self.members.shade(self._regions, moment.step, grid, leaf_numbers(grid, bounds))

@@ -76,30 +76,31 @@ def run(recipe: Recipe[BoostSettings], split: Split, report: OnProgress) -> Boos
     quantiles: list[Floats] = []
 
     def trace() -> BoostTrace:
-        stopped = recorder.stopped or model.stopped_
-        return BoostTrace(split, model, tuple(recorder.rounds), stopped, tuple(quantiles))
+        rounds, stopped = tuple(recorder.rounds), recorder.stopped or model.stopped_
+        return BoostTrace(split, model, rounds, stopped, recorder.single_trees, tuple(quantiles))
 
     for stage in recorder.fit():
-        weights = stage.fitted
-        ordered = np.sort(weights[sample])
-        quantiles.append(ordered[ranks] * len(weights))
-        rows = sample
+        weights, rows = stage.fitted, sample
+        multiples = weights.take(sample) * len(weights)
+        quantiles.append(np.sort(multiples).take(ranks))
         if len(sample) < len(weights):
-            rows = np.append(sample, _heaviest_unsampled(weights, sample, ordered[-HEAVIEST]))
+            rows = np.append(sample, _heaviest_unsampled(weights, sample))
+            multiples = weights.take(rows) * len(weights)
         recorder.record(
             stage,
             rows,
-            weights[rows] * len(weights),
+            multiples,
             error=model.estimator_errors_[-1],
             alpha=model.estimator_weights_[-1],
-            heaviest_weight=weights.max(),
-            **recorder.member_scores(stage),
+            heaviest_weight=weights[weights.argmax()],
+            member=recorder.member_hits(stage),
         )
         report(Progress(recorder.fraction, trace()))
     return trace()
 
 
-def _heaviest_unsampled(weights: Floats, sample: Ints, floor: float) -> Ints:
+def _heaviest_unsampled(weights: Floats, sample: Ints) -> Ints:
+    floor = np.sort(weights[sample])[-HEAVIEST]
     rows = np.flatnonzero(weights > floor)
     if len(rows) > HEAVIEST:
         rows = rows[np.argpartition(weights[rows], -HEAVIEST)[-HEAVIEST:]]

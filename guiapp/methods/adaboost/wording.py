@@ -21,7 +21,7 @@ class BoostWording(EnsembleWording[BoostTrace]):
                 f"Before round 1, {start}. Each round fits one of the {trace.member_name} to the "
                 "weighted rows, then makes the rows that it gets wrong heavier."
             )
-        values = trace.rounds[step - 1].values
+        values = trace.values(step)
         error, alpha = number(values["error"]), values["alpha"]
         opening = f"Round {step} {self.member(step)}"
         if values["error"] == 0:
@@ -49,7 +49,7 @@ class BoostWording(EnsembleWording[BoostTrace]):
         if step == 0:
             alike = "row of its class" if trace.split.balance else "row"
             return f"It starts with the same weight as every {alike}, {number(weights[0])}."
-        values, weight = trace.rounds[step - 1].values, weights[step - 1]
+        values, weight = trace.values(step), weights[step - 1]
         error, alpha = values["error"], values["alpha"]
         own = trace.split.dataset.classes[trace.split.y[index]]
         wrong = np.asarray(history["vote"])[step - 1] != own

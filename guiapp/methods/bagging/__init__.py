@@ -53,6 +53,13 @@ class ForestSettings(BagSettings):
         words=("sqrt", "log2"),
         usual=(1, 2, 3, 5),
     )
+    splits: str = setting(
+        "best",
+        "Splits",
+        "Best searches every threshold; random draws one for each feature, as extra trees do.",
+        words=("best", "random"),
+        seldom=True,
+    )
 
     def for_other_data(self) -> Self:
         """It may have fewer features than that."""

@@ -5,6 +5,7 @@ import numpy as np
 from guiapp.data.wording import counted
 from guiapp.methods.bagging.trace import BagTrace
 from guiapp.methods.ensemble_wording import EnsembleWording
+from guiapp.methods.wording import class_names
 from guiapp.traces.trace import Columns
 from guiapp.words import sentences
 
@@ -21,10 +22,16 @@ class BagWording(EnsembleWording[BagTrace]):
                 f"Each of the {trace.member_name} will be fitted to its own {rows:,} rows, drawn "
                 f"with replacement from the {rows:,} training rows. {chances}"
             )
-        values = trace.rounds[step - 1].values
+        values = trace.values(step)
         together = values["test_score" if split.test_count else "train_score"]
         out_of_bag = "no row is out of bag yet"
-        if values["oob_rows"]:
+        if (code := trace.uncovered_class(step)) is not None:
+            size = trace.class_sizes[code]
+            out_of_bag = (
+                f"there is no out-of-bag score, as {size - trace.covered[step - 1][code]:,} of the "
+                f"{size:,} rows of {class_names(split, [code])} have never been out of bag"
+            )
+        elif values["oob_rows"]:
             covered = counted(int(values["oob_rows"]), "row")
             out_of_bag = f"out of bag it is {values['oob_score']:.3f} on {covered}"
         return sentences(

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.utils.class_weight import compute_sample_weight
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.data.split import Split
@@ -24,11 +23,11 @@ from guiapp.methods.tree.trace import grow_path, score_path
 from guiapp.models.bagging import TracedBagging
 from guiapp.models.boosting import NoBetterThanChanceError
 from guiapp.models.ensemble import TreeEnsemble
-from guiapp.models.stump import StumpSearch
 from guiapp.models.tree_pruning import within_one_standard_error
 from guiapp.models.voting import Voters, Voting
 from guiapp.traces.members import TOO_BIG, member_name
 from guiapp.traces.scores import Hits, answers
+from guiapp.traces.single_trees import single_stump
 from guiapp.traces.stages import stages
 
 
@@ -140,10 +139,7 @@ def fit_single_models(
     tree_seconds = thread_time() - start
 
     recoded, start = path.recoder.transform(split.X), thread_time()
-    weights = compute_sample_weight(split.class_weight, y)
-    if split.balance:
-        weights /= weights.sum()  # as in boosting's first round, since rounding breaks ties
-    stump = StumpSearch(recoded[split.train], y).best(weights)
+    stump = single_stump(split, recoded[split.train])
     add("stump", "Stump", thread_time() - start, stump.predictions[stump.leaves_of(recoded)])
     leaves, classes = path.tree.leaves_of(recoded), path.tree.predictions
     add("full", "Full tree", tree_seconds / tree_count, classes[leaves])

@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 from guiapp.data.dataset import Floats
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.ensembles.charts import Curve, RoundCurves
-from guiapp.figures.ensembles.margins import RowHistogram
 from guiapp.figures.ensembles.scene import ensemble_scene
 from guiapp.figures.legend import Key
+from guiapp.figures.panel import Moment, Panel, band_outline
 from guiapp.figures.scales import Scale
 from guiapp.figures.scene import THIRDS, Scene
 from guiapp.figures.text import Formula
-from guiapp.figures.theme import DASHED, DOTTED, Mark, Stroke, Theme
+from guiapp.figures.theme import DASHED, DOTTED, Mark, Stroke, Theme, faded
 from guiapp.methods.gradient import GradientView
 from guiapp.methods.gradient.maps import ResidualMap, ResidualTrees
 from guiapp.methods.gradient.trace import GradientTrace
@@ -22,6 +22,8 @@ from guiapp.methods.gradient.wording import GradientWording
 from guiapp.traces.scores import leads
 
 MAP_PLACES = THIRDS[:2]
+_EDGES = np.linspace(-8, 8, 41)  # of the bars, in log odds
+_HIGHEST_LOSS = 16
 
 
 def scene(trace: GradientTrace, cloud: Cloud, view: GradientView) -> Scene:
@@ -58,49 +60,54 @@ class LossCurves(RoundCurves):
             self.line([self._best], [self.trace.curves["test_loss"][self._best - 1]], self._star)
 
 
-class LossShapes(RowHistogram):
-    """What each loss charges a row, over where the rows are. All are 1 at even odds."""
+class LossShapes(Panel):
+    """What each loss charges a row, over a histogram of the rows. All are 1 at even odds."""
 
     name = "losses"
-    reach, height = 8, 16
-    trace: GradientTrace
 
     def __init__(self, trace: GradientTrace, cloud: Cloud) -> None:
-        super().__init__(trace, cloud)
-        theme = cloud.theme
+        super().__init__(theme := cloud.theme)
+        self.trace, self.cloud = trace, cloud
         self._exponential = Stroke(theme.ink, 1.6, DASHED)
         self._log, self._zero_one = Stroke(theme.ink, 2), Stroke(theme.ink, 1.4, DOTTED)
+        self._all, self._flipped = faded(theme.muted, 0.3), faded(theme.accent, 0.8)
 
     def title(self, step: int) -> str:
         return "What a row costs, by its margin"
 
     def keys(self, step: int) -> list[Key]:
-        return [
+        keys = [
             Key("AdaBoost's", self._exponential),
             Key("log", self._log),
             Key("0-1", self._zero_one),
-            *super().keys(step),
+            Key("rows", self._all),
         ]
+        return [*keys, Key("flipped", self._flipped)] if self.cloud.flipped.any() else keys
 
-    def values(self, step: int) -> Floats:
+    def scales(self) -> tuple[Scale, Scale]:
+        label = "margin m: log odds of a row's class against its rival"
+        return Scale(_EDGES[0], _EDGES[-1], label), Scale(-1, _HIGHEST_LOSS, "loss")
+
+    def plot(self, ax: Axes) -> None:
+        self._bars = [self.band([0], 0, 0, face) for face in (self._all, self._flipped)]
+        for each in self._bars:
+            each.set_animated(True)
+        margins = np.linspace(_EDGES[0], _EDGES[-1], 161)
+        self.line(margins, np.exp(-margins / 2), self._exponential)
+        self.line(margins, np.log2(1 + np.exp(-margins)), self._log)
+        self.line([margins[0], 0, 0, margins[-1]], [1, 1, 0, 0], self._zero_one)
+        ax.text(-4.4, 11, Formula("$e^{-m/2}$"), color=self.theme.ink, **self.face.style)
+
+    def update(self, moment: Moment) -> None:
+        """The bars at the ends also hold the rows beyond them."""
+        bins = np.searchsorted(_EDGES[1:-1], self._log_odds(moment.step))
+        per_row = 0.95 * _HIGHEST_LOSS / np.bincount(bins).max()
+        for bars, own in zip(self._bars, (bins, bins[self.cloud.flipped]), strict=True):
+            heights = per_row * np.bincount(own, minlength=len(_EDGES) - 1)
+            bars.set_xy(band_outline(_EDGES.repeat(2)[1:-1], 0, heights.repeat(2)))
+
+    def _log_odds(self, step: int) -> Floats:
         if step:
             return self.trace.descents[step - 1].log_odds
         y = self.trace.split.y[self.cloud.train]
         return leads(self.trace.model.start_tally(len(y)).votes, y)
-
-    def scales(self) -> tuple[Scale, Scale]:
-        label = "margin m: log odds of a row's class against its rival"
-        return Scale(-self.reach, self.reach, label), Scale(-1, self.height, "loss")
-
-    def plot(self, ax: Axes) -> None:
-        super().plot(ax)
-        margins = np.linspace(-self.reach, self.reach, 161)
-        curves = [
-            (margins, np.exp(-margins / 2), self._exponential),
-            (margins, np.log2(1 + np.exp(-margins)), self._log),
-            (np.array([-self.reach, 0, 0, self.reach]), np.array([1, 1, 0, 0]), self._zero_one),
-        ]
-        for curve in curves:
-            self.line(*curve, zorder=3)
-        style = {"color": self.theme.ink, **self.face.style}
-        ax.text(-4.4, 11, Formula("$e^{-m/2}$"), **style)

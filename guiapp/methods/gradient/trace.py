@@ -105,8 +105,8 @@ def run(recipe: Recipe[GradientSettings], split: Split, report: OnProgress) -> G
     descents: list[Descent] = []
 
     def trace() -> GradientTrace:
-        rounds = tuple(recorder.rounds)
-        return GradientTrace(split, model, rounds, recorder.stopped, tuple(descents))
+        rounds, stopped = tuple(recorder.rounds), recorder.stopped
+        return GradientTrace(split, model, rounds, stopped, recorder.single_trees, tuple(descents))
 
     for stage in recorder.fit():
         losses = row_losses(stage.votes, split.y)
