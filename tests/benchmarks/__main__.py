@@ -3,7 +3,18 @@ import sys
 import tempfile
 from importlib import import_module
 
-GROUPS = "release", "window", "models", "checking", "files", "launch", "stalls", "memory", "shapes"
+GROUPS = (
+    "release",
+    "window",
+    "models",
+    "sweep",
+    "checking",
+    "files",
+    "launch",
+    "stalls",
+    "memory",
+    "shapes",
+)
 
 if not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
