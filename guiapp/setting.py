@@ -26,6 +26,7 @@ class Spec:
     switch: bool = False  # on or off, though its default is None
     names_class: bool = False  # its text is a class's label, which matters with three or more
     typed: bool = False  # any text, beside whatever its list offers
+    wide: bool = False  # its entries name themselves, and need the room of its label
     flag_help: str = ""  # if the flag takes more than the control does
     several: bool = False  # a list as A,B, whose choices the method's record offers
     seldom: bool = False  # the window folds it away under "More" while it has its default

@@ -144,7 +144,7 @@ class Form(QWidget):
             control = self._choice(spec, typed)
         tip = f"{spec.help} It takes {spec.allowed}." if spec.limits else spec.help
         self.controls[name] = self._tamed(described(control, spec.label, tip))
-        if spec.is_switch:
+        if spec.is_switch or spec.wide:
             self.rows.addRow(control)
         else:
             self.rows.addRow(spec.label, control)

@@ -30,7 +30,7 @@ CASES = [
 
 def our_curve(candidates, split):
     score = partial(score_fold, candidates, tick=lambda: None)
-    return list(in_parallel(score, split.folds(5)))
+    return list(in_parallel(score, split.folds(5), candidates.n_jobs(split)))
 
 
 def their_curve(model, candidates, split):

@@ -186,7 +186,7 @@ def test_captions_say_which_way_a_value_errs():
     result = guiapp.run("tree", "noisy-blobs", sweep="alpha=0,0.01,0.02,0.5")
     captions = [result.experiment.record.wording(result.trace).caption(step) for step in range(4)]
     assert "overfits" in captions[0]
-    assert "This is the best value" in captions[result.step]
+    assert "No other value scores higher" in captions[result.step]
     assert "underfits" in captions[3]
 
 

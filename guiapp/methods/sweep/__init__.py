@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class SweepSettings(MethodSettings):
     model: str = setting(
-        "tree", "Model", "The model to try. Its other settings are those of its own tab."
+        "tree", "Model", "The model to try. Its other settings are those of its own tab.", wide=True
     )
     sweep: str | None = setting(
         None,

@@ -23,6 +23,9 @@ from guiapp.models.native import as_tree, pruned
 from guiapp.traces.members import MAX_TREE_BYTES, TOO_BIG, size_of
 from guiapp.traces.scores import commonest_class
 
+# With fewer values than this, stumps spend their time waiting for the interpreter's lock.
+_THREADED_STUMP_VALUES = 50_000
+
 Tick = Callable[[], None]  # it may raise to cancel the work
 
 
@@ -38,6 +41,11 @@ class Candidates:
     def estimators(self, split: Split) -> list[Any]:
         changes: list[dict[str, Any]] = [{self.name: value} for value in self.values]
         return [self.method.estimator(replace(self.others, **each), split) for each in changes]
+
+    def n_jobs(self, split: Split) -> int:
+        """The threads that suit its fits, as joblib counts them."""
+        has_stumps = all(getattr(each, "max_depth", None) == 1 for each in self.estimators(split))
+        return 1 if has_stumps and split.X.size < _THREADED_STUMP_VALUES else -1
 
     def predict(self, split: Split, rows: slice, points: Floats | None, tick: Tick) -> Ints:
         """(values, these rows and then any points), having fitted to the training rows."""

@@ -37,11 +37,10 @@ class ScoredCloud(Cloud):
         self.home, self.is_large = plane.extent, False
 
     def notes(self, marks: str = "markers") -> list[Key]:
-        count, notes = len(self.split.y[self.split.scored]), super().notes(marks)
+        count, rows = len(self.split.y[self.split.scored]), f"{self.split.scored_name} rows"
         if len(self.shown) < count:
-            rows = f"{len(self.shown):,} of {count:,} {self.split.scored_name} rows"
-            notes.insert(0, Key(f"{marks} on {rows}"))
-        return notes
+            rows = f"{len(self.shown):,} of {count:,} {rows}"
+        return [Key(f"{marks} on {rows}"), *super().notes(marks)]
 
 
 def in_plane(trace: SweepTrace, plane: Plane, cells: Ints) -> tuple[Grid, Ints]:

@@ -176,7 +176,7 @@ def run(recipe: Recipe[SweepSettings], split: Split, report: OnProgress) -> Swee
         *(partial(score_fold, candidates, fold, tick) for fold in folds),
         *(partial(refit, number) for number in range(REFITS)),
     ]
-    results = in_parallel(lambda task: task(), tasks)
+    results = in_parallel(lambda task: task(), tasks, candidates.n_jobs(split))
     empty = SweepTrace(split, candidates, lattice, next(results), len(folds))
     for done, trace in enumerate(_growing(empty, results), start=2):
         progress = Progress(done / len(tasks), trace)

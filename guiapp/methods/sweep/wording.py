@@ -72,7 +72,7 @@ class SweepWording(Wording[SweepTrace]):
         if mean.max() - mean.min() < 1e-12:
             return "Every value scores the same."
         if step == best:
-            return "This is the best value."
+            return "No other value scores higher."
         other = f"the best, {self.value(best)} ({mean[best]:.3f})"
         if mean[best] - mean[step] <= trace.curves["std"][best] / len(trace.folds) ** 0.5:
             return f"That is within one standard error of {other}."
