@@ -243,6 +243,9 @@ def compute(
         same = ReadOptions(encoding=reading.encoding, decimal=reading.decimal)
         new_table = None if new_data is None else read_new_table(new_data, same, show)
     experiment = _as_asked(opened, command, values)
+    if new_table and not experiment.record.is_model:
+        title = experiment.record.title.lower()
+        raise InputError(f"A {title} is no single model, so it cannot predict (--predict).")
     with progress("Fitting") as show:
         trace = running.run(experiment, lambda done: show(done.fraction))
         pinned_trace = run_pin(experiment, lambda done: show(done.fraction))

@@ -47,3 +47,9 @@ def wording(trace):
 
 def caption(trace, step):
     return wording(trace).caption(step)
+
+
+def fit_predict(method, settings, split):
+    """What its estimator predicts for every row, having been fitted to the training rows."""
+    X = split.X_with_gaps if settings.takes_gaps else split.X
+    return method.estimator(settings, split).fit(X[split.train], split.y[split.train]).predict(X)

@@ -18,6 +18,7 @@ SHOTS = {
     "ensembles": {"method": "boost", "step": 30},
     "tree": {"method": "tree", "step": 11},
     "compare": {"method": "compare"},
+    "sweep": {"method": "sweep"},
 }
 
 

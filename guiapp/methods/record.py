@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, cast
 from guiapp.methods.settings import MapView, MethodSettings, View
 
 if TYPE_CHECKING:
-    from guiapp.data.dataset import Ints
     from guiapp.data.split import Split
     from guiapp.methods.wording import Wording
     from guiapp.traces.trace import OnProgress, Recipe, Trace
@@ -63,12 +62,6 @@ class Method:
     def estimator(self, settings: MethodSettings, split: Split) -> Any:
         """An unfitted scikit-learn classifier for this split's rows, in the table's units."""
         return self.part("trace").estimator(settings, split)
-
-    def fit_predict(self, settings: MethodSettings, split: Split, rows: slice) -> Ints:
-        """What it predicts for these rows, having been fitted to the training rows."""
-        model = self.estimator(settings, split)
-        X = split.X_with_gaps if settings.takes_gaps else split.X
-        return cast("Ints", model.fit(X[split.train], split.y[split.train]).predict(X[rows]))
 
     def wording(self, trace: Trace, hides_next: bool = False) -> Wording[Any]:
         return cast("Wording[Any]", self.part("wording").WORDING(trace, hides_next))

@@ -13,6 +13,7 @@ from guiapp.cli import main
 from guiapp.export.files import export
 from guiapp.export.options import FORMATS, ExportOptions
 from guiapp.methods import METHODS
+from tests.helpers import fit_predict
 
 CODES = np.repeat([0, 1, 2], [60, 24, 12])
 _X = np.random.default_rng(0).standard_t(3, (96, 3)) + 1.5 * CODES[:, None]
@@ -91,7 +92,7 @@ def test_a_model_predicts_as_its_rows_and_its_estimator_do(result):
     assert list(trace.row_results(result.step)["prediction"]) == list(trace.labels(codes))
     np.testing.assert_allclose(probabilities.sum(axis=1), 1)
     np.testing.assert_allclose(probabilities.max(axis=1), probabilities[range(len(codes)), codes])
-    predicted = method.fit_predict(result.experiment.recipe.settings, split, split.test)
+    predicted = fit_predict(method, result.experiment.recipe.settings, split)[split.test]
     assert predicted.tolist() == codes[split.test].tolist()
     counts = pd.crosstab(split.y[split.test], predicted)
     counts = counts.reindex(columns=range(split.class_count), fill_value=0)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
+from sklearn.ensemble import AdaBoostClassifier, GradientBoostingClassifier, RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold, validation_curve
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -22,7 +22,7 @@ from guiapp.methods.sweep import fitting, models
 from guiapp.methods.sweep.maps import in_plane
 from guiapp.methods.sweep.refits import half_of
 from guiapp.methods.sweep.values import suited_values, sweepable
-from tests.helpers import experiment
+from tests.helpers import experiment, fit_predict
 from tests.methods.test_contract import UNEVEN
 
 SEED = {"random_state": 42}
@@ -46,6 +46,13 @@ EVERY_SETTING = [(name, each) for name, model in models().items() for each in sw
             "moons",
             {"sweep": "rounds=9,1,4", "depth": 2},
             AdaBoostClassifier(DecisionTreeClassifier(max_depth=2), **SEED),
+            "n_estimators",
+        ),
+        (
+            "gradient",
+            "moons",
+            {"sweep": "rounds=1,6", "subsample": 0.5},
+            GradientBoostingClassifier(subsample=0.5, **SEED),
             "n_estimators",
         ),
         ("bag", "wine", {"sweep": "depth=2,8,3,12,full", "rounds": 4}, BAG, "max_depth"),
@@ -91,7 +98,7 @@ def test_every_offered_value_predicts_as_the_model_does_in_its_own_tab(command, 
     shared = fitting.Candidates(method, settings, name, values)
     predictions = shared.predict(split, slice(None), None, lambda: None)
     for value, predicted in zip(values, predictions, strict=True):
-        alone = method.fit_predict(replace(settings, **{name: value}), split, slice(None))
+        alone = fit_predict(method, replace(settings, **{name: value}), split)
         assert predicted.tolist() == alone.tolist()
 
 
@@ -219,3 +226,9 @@ def test_the_flag_and_a_saved_file(capsys, tmp_path):
 def test_a_bad_sweep_names_its_cause(sweep, message):
     with pytest.raises(InputError, match=message):
         guiapp.run("forest", "iris", sweep=sweep)
+
+
+def test_a_sweep_refuses_to_predict_before_it_fits(monkeypatch):
+    monkeypatch.setattr(fitting.Candidates, "predict", None)
+    with pytest.raises(InputError, match="no single model"):
+        guiapp.run("tree", UNEVEN, target="kind", sweep="alpha", predict=UNEVEN)
