@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from guiapp.data.decisions import Verdicts
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.errors import InputError, check_display
@@ -250,8 +249,7 @@ def compute(
         trace = running.run(experiment, lambda done: show(done.fraction))
         pinned_trace = run_pin(experiment, lambda done: show(done.fraction))
     if accept_all:
-        decisions = experiment.source.decisions
-        decisions += Verdicts(decisions).open_among(trace.suggestions)
+        decisions = experiment.source.decisions + trace.acceptable
         experiment, trace = experiment.with_decisions(decisions), trace.with_decisions(decisions)
 
     if step is not None:

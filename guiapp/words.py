@@ -31,6 +31,8 @@ def measurement(value: float, spread: float) -> str:
 
 def exactly(value: float) -> str:
     """A cell's number, with the digits that it was typed with."""
+    if float(f"{value:.10g}") != value:  # it was computed, not typed
+        return number(value, 4)
     may_be_a_year = 1900 <= value < 2100
     return _typeset(format(value + 0.0, ".10g" if may_be_a_year else ",.10g"))
 

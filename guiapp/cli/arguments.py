@@ -62,7 +62,7 @@ def _command_parser(method: Method) -> _Parser:
         parser.add_argument(
             "--accept-all",
             action="store_true",
-            help="Use every suggested class and value, and drop the suspects that have none. "
+            help="Where a fault is likelier than not, use the suggestion or else drop the row. "
             "--out FILE.csv then writes the corrected table.",
         )
     for name in methods_on(method):

@@ -134,6 +134,11 @@ class Trace(ABC):
         """If the user decides on its steps: what it suggests at each, from step 1."""
         return ()
 
+    @property
+    def acceptable(self) -> Decisions:
+        """The suggestions that accepting all adds to the decisions."""
+        return ()
+
     def with_decisions(self, decisions: Decisions) -> Self:
         """The same steps, showing what the user has decided on them."""
         return self

@@ -50,6 +50,11 @@ class Decider(QObject):
         suggestions, step = self.suggestions, self._session.step
         return suggestions[step - 1] if suggestions and step else None
 
+    @property
+    def acceptable(self) -> Decisions:
+        picture = self._session.picture
+        return picture.trace.acceptable if picture and self.suggestions else ()
+
     def keep(self) -> None:
         if cell := self.suggestion:
             self._decide(cell._replace(action=KEEP, value=None))
@@ -75,8 +80,8 @@ class Decider(QObject):
         return True
 
     def accept_all(self) -> None:
-        if still_open := Verdicts(self.decisions).open_among(self.suggestions):
-            self._record(self.decisions + still_open, step=0)
+        if self.acceptable:
+            self._record(self.decisions + self.acceptable, step=0)
 
     def _decide(self, decision: Decision) -> None:
         """It goes on to the next open suspect or, after the last, to the whole table."""

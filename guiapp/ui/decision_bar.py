@@ -36,7 +36,7 @@ class DecisionBar(QWidget):
         self._layout.addWidget(self._entry, 2)
         QShortcut(QKeySequence("T"), self).activated.connect(self._entry.setFocus)
         self._layout.addSpacing(12)
-        tip = "Use every suggestion that is still open, and drop the rows that have none."
+        tip = "For every open suspect of 50% or more: use its suggestion, or else drop its row."
         self._all = self._add("Accept all", tip, decider.accept_all, "A")
         self._undo = self._add("Undo", "Undo the last decision (Ctrl+Z).", decider.undo)
         self._redo = self._add("Redo", "Redo it (Ctrl+Shift+Z).", decider.redo)
@@ -84,7 +84,7 @@ class DecisionBar(QWidget):
         self._entry.setPlaceholderText(f"Type the {'class' if is_label else 'value'} (T)")
         self._offer(dataset.classes if dataset and is_label else ())
         still_open = len(Verdicts(decider.decisions).open_among(decider.suggestions))
-        self._all.setEnabled(still_open > 0)
+        self._all.setEnabled(bool(decider.acceptable))
         self._undo.setEnabled(bool(state.history.earlier))
         self._redo.setEnabled(bool(state.history.undone))
         self._count.setText(f"{total - still_open:,} of {total:,} decided" if total else "")

@@ -246,6 +246,7 @@ class Sidebar(QScrollArea):
         self._views[method.view].offer(offers)
         heading.fold(own, values, experiment.settings)
         own.show()
+        heading.setVisible(bool(values) or len(titles) > 1)
         for action, each in self._actions.items():
             each.setVisible(bool(picture and action in picture.experiment.record.actions))
 
@@ -275,6 +276,9 @@ class Sidebar(QScrollArea):
                 form.hide()
         self._headings["View"].fold(self._views[type(view)], values, view)
         self._views[type(view)].show()
+        self._headings["View"].setVisible(
+            any(name in self._views[type(view)].controls for name in values)
+        )
         narrowed = bool(experiment.source.only)
         self.only.setChecked(narrowed)
         self.suggest.setVisible(len(features) > 2)

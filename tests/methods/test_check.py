@@ -44,6 +44,14 @@ def test_accepting_all_restores_the_iris_table(accepted):
     assert "Row 18: sepal length (cm) is 51; setosa rows like this have about 5." in repr(accepted)
 
 
+def test_accepting_all_leaves_the_rows_that_are_likelier_right():
+    result = guiapp.run("check", "noisy-blobs", accept_all=True)
+    scores = {each["row"]: each["score"] for each in result.to_json()["labels"]}
+    changed = {each.row for each in result.experiment.source.decisions if each.column == "class"}
+    assert changed == {row for row, score in scores.items() if score >= 0.5} != set(scores)
+    assert "under 50% to you" in repr(result)
+
+
 def test_the_map_turns_to_the_wrong_value_and_shows_the_row_there():
     result = guiapp.run("check")
     sheet = result.job().sheet([])
@@ -79,7 +87,8 @@ def test_the_corrected_file_differs_only_where_it_was_corrected(separator, mark,
         rows.append([f"n{number:04}", *cells, IRIS.target_names[code]])
     rows[3][2], rows[4][5] = "NA", ""
     clean = [each.copy() for each in rows]
-    rows[18][1], rows[96][5], rows[30][4] = f"51{mark}00", "setosa", f"77{mark}00"
+    rows[18][1], rows[30][4] = f"51{mark}00", f"77{mark}00"
+    rows[96][5] = rows[110][5] = rows[119][5] = "setosa"
     clean[18][1] = f"5{mark}1"
     del clean[30]
     (path := tmp_path / "in.csv").write_text(text := "\n".join(map(separator.join, rows)))
@@ -87,12 +96,14 @@ def test_the_corrected_file_differs_only_where_it_was_corrected(separator, mark,
     assert main(["check", str(path), "--accept-all", "--out", str(out)]) == 0
     assert out.read_text("utf-8-sig").splitlines() == list(map(separator.join, clean))
     assert path.read_text() == text
-    assert "2 cells changed and 1 row dropped" in capsys.readouterr().out
+    assert "4 cells changed and 1 row dropped" in capsys.readouterr().out
     guiapp.run("check", path, accept_all=True).save(log, "changes")
     assert pd.read_csv(log, sep=None, engine="python", dtype=str).fillna("").values.tolist() == [
         ["18", "n0018", "a", "replaced", f"51{mark}00", f"5{mark}1"],
         ["30", "n0030", "d", "row dropped", f"77{mark}00", ""],
         ["96", "n0096", "kind", "replaced", "setosa", "versicolor"],
+        ["110", "n0110", "kind", "replaced", "setosa", "virginica"],
+        ["119", "n0119", "kind", "replaced", "setosa", "virginica"],
     ]
 
 

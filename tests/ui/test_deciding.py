@@ -73,6 +73,14 @@ def test_decisions_are_not_lost_unasked(check, answers, tmp_path):
     assert check.shell.close()
 
 
+def test_other_columns_keep_the_decisions(launch, tmp_path):
+    guiapp.run("check").corrected().to_csv(path := tmp_path / "iris.csv", index=False)
+    app = launch(data=str(path)).settle().press(CHECK).settle().press("D").click("Columns")
+    app.dialog().accept()
+    assert actions(app.settle()) == [(18, "drop", None)]
+    assert app.session.experiment.preparation.fill is not True
+
+
 def test_save_table_writes_the_corrected_rows(check, answers, tmp_path):
     answers.append(path := tmp_path / "fixed.csv")
     check.press("A").click("Save table").settle()

@@ -28,8 +28,10 @@ KEYS = [
     *["Ctrl+1", "Ctrl+1", "Ctrl+2", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+=", "Ctrl+-", "Ctrl+0"],
     *["Ctrl+B", "Ctrl+N", "Ctrl+Z", "Ctrl+Y", "Ctrl+S", "Ctrl+Shift+C", "E", "H", "R", "W", "2"],
     *["Ctrl+K", "Ctrl+Shift+K", "Ctrl+5", "Ctrl+5"],
+    *["Ctrl+6", "Ctrl+6", "K", "D", "S", "A"],
 ]
 TYPED = {
+    "Right value": ["3", "-1e9", "1", "setosa", "x"],
     "Title": ["", "<b>A</b>"],
     "Note": ["Look & see"],
     "From step": [0, 2],
@@ -53,6 +55,7 @@ TYPED = {
 }
 BUTTONS = [
     *["Slides", "Add this view", "Replace with this view", "Up", "Down", "Delete", "Undo", "Redo"],
+    *["Keep", "Drop", "Replace", "Accept all", "Save table"],
     *["Slide list", "Back to the slide", "Go on", "Go back"],
     *["Standardize", "Show test rows", "Prune outliers", "Principal components", "Suggest axes"],
     *["Train on these two only", "Bag this tree", "Bag pruned trees too", "Step", "Sigma slider"],
@@ -149,6 +152,7 @@ def check_at_rest(app):
     """The forms show the experiment, and the picture is that of a fresh run of it."""
     app.bench.exporter.activity.cancel()
     app.player.go(app.player.step)
+    app.session.fitter.follow(app.session.experiment)  # its fit may have been cancelled
     app.canvas.setFocus()
     # Qt lays out one level of nested widgets in each turn of its loop.
     for _ in range(8):

@@ -17,7 +17,7 @@ from guiapp.methods.check.trace import CheckTrace
 from guiapp.methods.check.wording import CheckWording, chance, new_value
 from guiapp.methods.settings import View
 from guiapp.models.checking import WrongValue
-from guiapp.words import exactly
+from guiapp.words import class_name, exactly
 
 
 def scene(trace: CheckTrace, cloud: Cloud, view: View) -> Scene:
@@ -100,8 +100,8 @@ class SuspectList(Panel):
                 dataset.features[suspect.feature], room - face.width(f"{row} {value} ")
             )
             return face.fit(f"{row} {name} {value}", room)
-        classes = dataset.classes
-        return face.fit(f"{row} {classes[suspect.given]} → {classes[suspect.suggested]}", room)
+        given, other = (class_name(dataset.classes[k]) for k in (suspect.given, suspect.suggested))
+        return face.fit(f"{row} {given} → {other}", room)
 
     def _outcome(self, step: int) -> str:
         if not (verdict := self.trace.verdict(step)):

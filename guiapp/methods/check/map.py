@@ -1,6 +1,8 @@
 """The map that turns to the two features that show each suspect's fault."""
 
-from functools import cached_property
+from copy import copy
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +10,8 @@ from matplotlib.axes import Axes
 
 from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.data.decisions import SET, apply_edits
-from guiapp.data.projection import Limits, extent_of, pair_plane
-from guiapp.figures.artists import Group, Points, grouped
+from guiapp.data.projection import Limits, Plane, extent_of, pair_plane
+from guiapp.figures.artists import Group, Points
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
 from guiapp.figures.maps import Map
@@ -19,7 +21,7 @@ from guiapp.methods.check.trace import CheckTrace, Suspect
 from guiapp.models.checking import WrongValue
 
 _LEAST_DRAWN = 50  # rows of each class, however rare it is in large data
-_MOST_RINGS = 300
+_MOST_RINGS = 50
 
 
 class _Turn(NamedTuple):
@@ -33,7 +35,9 @@ class SuspectMap(Map):
     name = "map"
 
     def __init__(self, trace: CheckTrace, cloud: Cloud) -> None:
-        super().__init__(Cloud(cloud.plane, cloud.theme, show_test=False))
+        super().__init__(copy(cloud))
+        self.cloud.is_large = False  # it draws markers alone
+        self._pair_plane = lru_cache(maxsize=8)(partial(pair_plane, cloud.split))
         self.trace, self.aspect, self._whole = trace, None, cloud.plane
         self._ring = Mark("o", 14, None, self.theme.ink, 1.2)
         self._typical = Mark("D", 9, self.theme.paper, self.theme.accent, 2)
@@ -51,8 +55,9 @@ class SuspectMap(Map):
 
     def legend(self) -> list[Key]:
         trace, keys = self.trace, []
-        if trace.found:
-            keys.append(Key("undecided suspect", self._ring._replace(size=10)))
+        if count := len(trace.open_steps):
+            label = f"next {_MOST_RINGS} suspects" if count > _MOST_RINGS else "undecided suspect"
+            keys.append(Key(label, self._ring._replace(size=10)))
         if trace.check.values:
             keys.append(Key("typical value", self._typical._replace(size=7)))
         if trace.verdicts.drops:
@@ -79,25 +84,40 @@ class SuspectMap(Map):
         if step == self._step:
             return False
         suspect, before, self._step = self.trace.suspect(step), self._turn, step
-        plane, rows = self._whole, self._sample
-        if suspect and not plane.is_exact:
-            plane = pair_plane(plane.split, *self._telling_pair(suspect))
-        elif not plane.is_exact and plane.split.dataset.categorical[list(plane.features)].any():
-            plane = pair_plane(plane.split, *self._separating_pair())
+        self._as_read = self._plane_for(suspect)
+        self.plane = self.cloud.plane = plane = self._with_edits(self._as_read)
+        rows = np.union1d(self._sample, self._undecided)
         # A gap has no place on a feature's axis.
-        gaps = np.isnan(plane.split.dataset.X[np.ix_(rows, np.array(plane.features, np.intp))])
-        rows = rows[~gaps.any(axis=1)]
-        self.plane = self.cloud.plane = plane
-        self.cloud.shown, self.cloud.is_large = rows, False
+        cells = plane.split.dataset.X[np.ix_(rows, np.array(plane.features, np.intp))]
+        self.cloud.shown = self.cloud.train = rows = rows[~np.isnan(cells).any(axis=1)]
+        # The wrong values of other rows would squeeze the rest into a corner.
+        left_out = self._has_wrong_value[rows]
         if suspect:
-            # The wrong values of other rows would squeeze the rest into a corner.
-            rows = np.append(rows[~self._has_wrong_value[rows]], suspect.row)
+            own = [each.xy[:, [suspect.row]] for each in (plane, self._as_read)]
+            points = np.hstack([plane.xy[:, rows[~left_out]], *own])
         else:
-            rows = np.append(rows, self.trace.indices[:_MOST_RINGS])
-        self._turn = _Turn(
-            plane.features, extent_of(plane.xy[:, rows]) if len(rows) else plane.extent
-        )
+            points = plane.xy[:, rows[~(left_out & self._is_dropped[rows])]]
+        self._turn = _Turn(plane.features, extent_of(points) if points.size else plane.extent)
         return self._turn != before
+
+    def _plane_for(self, suspect: Suspect | None) -> Plane:
+        whole, split = self._whole, self._whole.split
+        if whole.is_exact:
+            return whole
+        if suspect:
+            return self._pair_plane(*self._telling_pair(suspect))
+        if split.dataset.categorical[list(whole.features)].any():
+            return self._pair_plane(*self._separating_pair())
+        return whole
+
+    def _with_edits(self, plane: Plane) -> Plane:
+        """Each edited row is shifted, which keeps any spreading of tied rows."""
+        rows, X, y = self._edited
+        if not len(rows):
+            return plane
+        xy, split = plane.xy.copy(), plane.split
+        xy[:, rows] += plane.place(X, y[rows]) - plane.place(split.X[rows], split.y[rows])
+        return replace(plane, xy=xy)
 
     def _telling_pair(self, suspect: Suspect) -> tuple[int, int]:
         """Measurements come before categories, and features that the row lacks come last."""
@@ -145,45 +165,36 @@ class SuspectMap(Map):
 
     @cached_property
     def _edited(self) -> tuple[Ints, Floats, Ints]:
-        """The rows that were given new values, with their features and classes as they are now."""
+        """The rows that were given new values, their features now, and every row's class now."""
         split, edits = self.trace.split, self.trace.verdicts.edits
         rows = np.flatnonzero(np.isin(split.row_numbers, [each.row for each in edits]))
-        X, y = split.X[rows], split.y[rows]
-        apply_edits(split.dataset, edits, split.row_numbers[rows], X, y)
+        X, own, y = split.X[rows], split.y[rows], split.y.copy()
+        apply_edits(split.dataset, edits, split.row_numbers[rows], X, own)
+        y[rows] = own
         return rows, X, y
 
-    def _places(self, rows: Ints) -> tuple[Floats, Ints]:
-        """The (rows, 2) points and the classes, after the user's edits."""
-        plane, (edited, X, y) = self.plane, self._edited
-        points, codes = plane.xy[:, rows].T, plane.split.y[rows]
-        among = np.isin(rows, edited)
-        if among.any():
-            own = np.searchsorted(edited, rows[among])
-            before = plane.place(plane.split.X[rows[among]], codes[among])
-            # As a shift, which keeps any spreading of tied rows.
-            points[among] += (plane.place(X[own], y[own]) - before).T
-            codes[among] = y[own]
-        return points, codes
+    @cached_property
+    def _is_dropped(self) -> Bools:
+        return np.isin(self.trace.split.row_numbers, list(self.trace.verdicts.drops))
+
+    @cached_property
+    def _undecided(self) -> Ints:
+        return self.trace.indices[np.array(self.trace.open_steps[:_MOST_RINGS], np.intp) - 1]
 
     def _markers(self, rows: Ints, size: float, alpha: float) -> list[Group]:
-        theme, split = self.theme, self.trace.split
-        points, codes = self._places(rows)
-        is_dropped = np.isin(split.row_numbers[rows], list(self.trace.verdicts.drops))
+        theme, classes, (_, _, y) = self.theme, self.trace.split.class_count, self._edited
 
         def mark_of(kind: int) -> Mark:
-            mark = theme.mark(kind % split.class_count, size, alpha)
-            return mark._replace(face=theme.grey) if kind >= split.class_count else mark
+            mark = theme.mark(kind % classes, size, alpha)
+            return mark._replace(face=theme.grey) if kind >= classes else mark
 
-        return grouped(points, codes + is_dropped * split.class_count, mark_of)
+        return self.cloud.by_kind(rows, y[rows] + self._is_dropped[rows] * classes, mark_of)
 
     def plot(self, ax: Axes) -> None:
         super().plot(ax)
-        rows, trace = self.cloud.shown, self.trace
-        undecided = trace.indices[np.array(trace.open_steps[:_MOST_RINGS], np.intp) - 1]
-        if not self.plane.features or len(rows) == len(self._sample):
-            rows = np.union1d(rows, undecided)
-        rings = self._places(np.intersect1d(undecided, rows))[0], self._ring
-        Points(ax, [*self._markers(rows, self.cloud.size, 0.7), rings])
+        cloud = self.cloud
+        rings = cloud.alike(np.intersect1d(self._undecided, cloud.shown), self._ring)
+        Points(ax, self._markers(cloud.shown, cloud.size, 0.7) + rings)
         self._link = self.moving_line(Stroke(self.theme.accent, 1.5, DASHED), zorder=3)
         self._suspect = Points(ax, animated=True)
         self._suspect.set_zorder(4)
@@ -195,9 +206,9 @@ class SuspectMap(Map):
         if not (suspect := self.trace.suspect(moment.step)):
             return
         theme, row, plane = self.theme, np.array([suspect.row]), self.plane
-        now, groups = self._places(row)[0], []
+        now, groups = plane.xy[:, row].T, []
         if isinstance(suspect, WrongValue):
-            verdict, was = self.trace.verdict(moment.step), plane.xy[:, row].T
+            verdict, was = self.trace.verdict(moment.step), self._as_read.xy[:, row].T
             end = now
             if verdict and verdict.action == SET:
                 groups.append((was, Mark("x", 9, None, theme.accent, 2)))

@@ -1,11 +1,12 @@
 """A suspect row against its class on each feature or, at step 0, the suspects in each column."""
 
 from collections import Counter
+from functools import cached_property
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from guiapp.data.dataset import Floats, Ints
+from guiapp.data.dataset import Floats
 from guiapp.figures.artists import Points
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Moment, Panel
@@ -52,7 +53,7 @@ class RowProfile(Panel):
         ]
 
     def plot(self, ax: Axes) -> None:
-        least = 2 * self.face.line + 8
+        least = 2 * self.face.line + 12
         lines = len(set(self._columns)) + 1
         self._pitch = min(max(self.size[1] / lines, least), 1.5 * least)
         self._bars = [self.moving_line(Stroke(self.theme.muted, _BAR)) for _ in range(2)]
@@ -97,7 +98,7 @@ class RowProfile(Panel):
         if count * self._pitch <= height:
             return count
         shown = min(int(max(height - face.line, 0) / self._pitch), _MOST_COLUMNS)
-        remark = f"and {count - shown:,} more, which tell less"
+        remark = f"and {count - shown:,} more"
         self._muted.append(
             (0, height - shown * self._pitch - face.line / 2, face.fit(remark, width))
         )
@@ -114,18 +115,29 @@ class RowProfile(Panel):
             if count:
                 self._spans[0].append((0, self.size[0] * count / most, y))
 
+    @cached_property
+    def _shares(self) -> Floats:
+        """(classes, features): how much of each class has each category's value."""
+        dataset = self._dataset
+        shares = np.zeros((len(dataset.classes), len(dataset.features)))
+        for feature in np.flatnonzero(self._categorical):
+            shares[:, feature] = np.bincount(dataset.y, dataset.X[:, feature] == 1)
+        return shares / np.bincount(dataset.y)[:, None]
+
+    def _surprise(self, row: Floats, code: int) -> Floats:
+        """Minus the log likelihood of each value in a class, which ranks both kinds of feature."""
+        measured = self.trace.check.profile.deviations(row, code) ** 2 / 2
+        return np.where(self._categorical, -np.log(self._shares[code] + 0.01), measured)
+
     def _lay_out_row(self, suspect: Suspect) -> None:
-        profile, row, codes = (
-            self.trace.check.profile,
-            self._dataset.X[suspect.row],
-            self._codes(suspect),
-        )
+        row, codes = self._dataset.X[suspect.row], self._codes(suspect)
+        telling = self._surprise(row, codes[0])
         if isinstance(suspect, WrongValue):
-            oddness = np.abs(profile.deviations(row, codes[0]))
-            oddness[suspect.feature] = np.inf
-            order: Ints = np.argsort(-oddness, kind="stable")
+            telling[self._categorical] = -1
+            telling[suspect.feature] = np.inf
         else:
-            order = profile.telling_features(row, *codes)
+            telling -= self._surprise(row, suspect.suggested)
+        order = np.argsort(-telling, kind="stable")
         # Of a text column's features, the row's own value stands for all.
         order = order[~self._categorical[order] | (row[order] == 1)]
         for line, feature in enumerate(order[: self._fitting(len(order))].tolist()):
@@ -137,9 +149,8 @@ class RowProfile(Panel):
     def _lay_out_category(self, line: int, feature: int, codes: list[int]) -> None:
         dataset, origin = self._dataset, self._dataset.origins[feature]
         y = self._heading(line, origin.column, origin.value or "(gap)")
-        has_it = dataset.X[:, feature] == 1
         shares = [
-            f"{percent(has_it[dataset.y == code].mean())} of {class_name(dataset.classes[code])}"
+            f"{percent(self._shares[code, feature])} of {class_name(dataset.classes[code])}"
             for code in codes
         ]
         self._muted.append((0, y - 1, self.face.fit(", ".join(shares), self.size[0])))

@@ -11,7 +11,7 @@ check = check_table(X, y, categories=data.categorical, groups={groups}, seed={se
 print(len(check.values), "likely wrong values")
 for each in check.values:
     row, column = data.row_numbers[each.row], data.columns[each.feature]
-    values = f"{{each.value:.4g}}, typically {{each.typical:.4g}}"
+    values = f"{{each.value:.5g}}, typically {{each.typical:.5g}}"
     print(f"row {{row}}: {{column}} is {{values}} ({{each.score:.6f}})")
 print(len(check.labels), "likely wrong labels")
 for each in check.labels:

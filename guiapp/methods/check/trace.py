@@ -69,6 +69,15 @@ class CheckTrace(Trace):
     def open_steps(self) -> list[int]:
         return [step for step in range(1, self.last_step + 1) if not self.verdict(step)]
 
+    def is_doubtful(self, step: int) -> bool:
+        return self.found[step - 1].score < 0.5
+
+    @cached_property
+    def acceptable(self) -> Decisions:
+        """Changing the doubtful rows too would add more faults than it mends."""
+        steps = (step for step in self.open_steps if not self.is_doubtful(step))
+        return tuple(self.proposals[step - 1] for step in steps)
+
     def confusion(self, step: int) -> Ints:
         """Each row's label against the likeliest one."""
         return answers(self.split, slice(None)).confusion(self.check.probabilities.argmax(axis=1))
@@ -114,7 +123,13 @@ class CheckTrace(Trace):
         for suspect, proposal in zip(self.found[::-1], self.proposals[::-1], strict=True):
             doubts[suspect.row], chances[suspect.row] = proposal.column, suspect.score
         likeliest = self.labels(self.check.probabilities.argmax(axis=1))
-        return {"prediction": likeliest, "suspect_column": doubts, "chance_wrong": chances}
+        actions = {each.row: each.action for each in (*self.decisions, *self.verdicts.changes)}
+        return {
+            "prediction": likeliest,
+            "suspect_column": doubts,
+            "chance_wrong": chances,
+            "decision": [actions.get(row, "") for row in self.split.row_numbers.tolist()],
+        }
 
     @cached_property
     def _suspects(self) -> Suspects:

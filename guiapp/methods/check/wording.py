@@ -29,9 +29,10 @@ class CheckWording(Wording[CheckTrace]):
     def caption(self, step: int) -> str:
         trace = self.trace
         if not step:
-            return sentences(self._findings(), self._unjudged(), self._progress())
+            return sentences(self._findings(), self._unjudged(), self._progress(), self._doubts())
         ending = None if trace.open_steps else "Every suspect is decided."
-        return sentences(self.fault(step), self._verdict(step) or self._proposal(step), ending)
+        outcome = self._verdict(step) or sentences(self._proposal(step), self._doubt(step))
+        return sentences(self.fault(step), outcome, ending)
 
     def _findings(self) -> str:
         check = self.trace.check
@@ -57,6 +58,13 @@ class CheckWording(Wording[CheckTrace]):
         if trace.open_steps:
             parts.append(f"{len(trace.open_steps):,} still to decide")
         return f"Decisions: {in_prose(parts, 4)}."
+
+    def _doubts(self) -> str | None:
+        count = len(self.trace.open_steps) - len(self.trace.acceptable)
+        if not count:
+            return None
+        rows = counted(count, "suspect")
+        return f"Accepting all leaves {rows} under 50% to you: such a row may only be unusual."
 
     def fault(self, step: int) -> str:
         suspect, split = self.trace.found[step - 1], self.trace.split
@@ -92,6 +100,12 @@ class CheckWording(Wording[CheckTrace]):
         if isinstance(proposal.value, float):
             return f"With its decimal point moved, it would be {new_value(proposal)}."
         return None
+
+    def _doubt(self, step: int) -> str | None:
+        if not self.trace.is_doubtful(step):
+            return None
+        odds = chance(self.trace.found[step - 1].score)
+        return f"The chance of a fault is {odds}, so it may only be unusual."
 
     def _verdict(self, step: int) -> str | None:
         if not (verdict := self.trace.verdict(step)):
