@@ -110,8 +110,9 @@ class Monkey:
 
     def choose(self):
         for name in self.visible(LISTS):
-            box = self.app.control(name)
-            self.app.choose(name, box.itemText(self.random.randrange(box.count())))
+            # One name may be a list in one tab and a number in another.
+            if isinstance(box := self.app.control(name), QComboBox):
+                self.app.choose(name, box.itemText(self.random.randrange(box.count())))
 
     def tick(self):
         for name in self.visible(["Add", "Hide"]):
