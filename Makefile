@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench pictures libraries
+.PHONY: run test test-browser lint bench pictures libraries
 
 # With no display, it draws the pruning figure into a file.
 run: .venv/installed libraries
@@ -14,6 +14,10 @@ run: .venv/installed libraries
 
 test: .venv/installed-dev libraries
 	$(BIN)/pytest -q $(ARGS)
+
+test-browser: .venv/installed-browser libraries
+	@command -v "$${CHROMIUM:-chromium}" >/dev/null || sh tools/system-packages.sh chromium
+	$(BIN)/pytest -q tests/browser/test_*.py $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -43,6 +47,10 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	@touch $@ .venv/installed
+
+.venv/installed-browser: pyproject.toml .venv/installed-dev
+	$(BIN)/pip install --quiet --editable '.[browser]'
+	@touch $@
 
 .venv/installed-bench: pyproject.toml .venv/installed-dev
 	$(BIN)/pip install --quiet --editable '.[bench]'

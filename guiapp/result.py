@@ -16,12 +16,13 @@ from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.errors import InputError, check_display
 from guiapp.experiment import running
-from guiapp.experiment.opening import Data, open_data
+from guiapp.experiment.lecture import NO_LECTURE, Lecture
+from guiapp.experiment.opening import Data, open_with_lecture
 from guiapp.experiment.pinning import pin_label, run_pin
 from guiapp.experiment.predicting import Predicted, predict_table, read_new_table
 from guiapp.experiment.state import Experiment
 from guiapp.experiment.writing import is_same_file
-from guiapp.export.options import FORMATS, ExportOptions, usual_table, with_formats
+from guiapp.export.options import FORMATS, ExportOptions, implied_formats, with_formats
 from guiapp.methods import METHODS, methods_on
 from guiapp.traces.trace import Trace
 
@@ -50,6 +51,8 @@ class Result:
     predicted: Predicted | None = None  # the table that was given as `predict`
     accepted_all: bool = False
     pinned_trace: Trace | None = None
+    lecture: Lecture = NO_LECTURE  # the slides of the file that it came from
+    is_as_saved: bool = False  # no option was given, so those slides are what was meant
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -149,11 +152,11 @@ class Result:
         """
         if format is not None and format not in FORMATS:
             raise InputError(f"There is no format {format!r}. There are: {', '.join(FORMATS)}.")
-        table = usual_table(bool(self.predicted), self.accepted_all)
-        [(format, path)] = with_formats([Path(path)], [format] if format else [], table)
+        chosen = ExportOptions.take(_plain(options))
+        meant = self if step is None else replace(self, is_as_saved=False)
+        [(format, path)] = meant.files([Path(path)], [format] if format else [], chosen)
         _refuse_unknown(options, FORMATS[format].options, f"The {format} format")
-        job = self.job(step, ExportOptions(**_plain(options)))
-        list(self.write(job, [(format, path)], overwrite))
+        list(self.write(self.job(step, chosen), [(format, path)], overwrite))
 
     def show(self) -> None:
         """Opens the window on this result, and waits until it is closed.
@@ -178,7 +181,16 @@ class Result:
             options or ExportOptions(),
             predicted=self.predicted,
             pinned_trace=self.pinned_trace,
+            lecture=self.lecture,
         )
+
+    def files(
+        self, paths: list[Path], variants: list[str], options: ExportOptions
+    ) -> list[tuple[str, Path]]:
+        """Each path with its format."""
+        lecturing = self.is_as_saved and len(self.lecture.slides) > 1
+        implied = implied_formats(options, bool(self.predicted), self.accepted_all, lecturing)
+        return with_formats(paths, variants, implied)
 
     def write(
         self,
@@ -237,7 +249,7 @@ def compute(
         )
     reading, columns = ReadOptions.take(values), ColumnOptions.take(values)
     with progress("Reading") as show:
-        opened = open_data(data, reading, columns, show)
+        opened, lecture = open_with_lecture(data, reading, columns, show)
         # Read before the fit, so that a slip is refused at once.
         same = ReadOptions(encoding=reading.encoding, decimal=reading.decimal)
         new_table = None if new_data is None else read_new_table(new_data, same, show)
@@ -261,7 +273,17 @@ def compute(
     is_file = not isinstance(data, pd.DataFrame) and data not in EXAMPLES
     input_file = Path(str(data)).resolve() if is_file else None
     predicted = predict_table(trace, step, new_table) if new_table else None
-    return Result(experiment, trace, step, input_file, predicted, accept_all, pinned_trace)
+    return Result(
+        experiment,
+        trace,
+        step,
+        input_file,
+        predicted,
+        accept_all,
+        pinned_trace,
+        lecture,
+        not options,
+    )
 
 
 def _as_asked(opened: Experiment, command: str, values: dict[str, Any]) -> Experiment:

@@ -79,6 +79,11 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def without_flags(text: str) -> str:
+    """A message names a flag only in a parenthesis, which means nothing off the command line."""
+    return re.sub(r" \(--[a-z][^()]*\)", "", text)
+
+
 def sentences(*parts: str | None) -> str:
     return " ".join(part for part in parts if part)
 

@@ -7,7 +7,9 @@ from guiapp.data.options import ColumnOptions
 from guiapp.data.source import Source
 from guiapp.data.tables.roles import choose_roles
 from guiapp.data.tables.table import Table
+from guiapp.experiment.lecture import Lecture, Slide
 from guiapp.experiment.running import run
+from guiapp.experiment.saved import save
 from guiapp.experiment.state import Experiment
 from guiapp.export.job import Job
 from guiapp.export.options import ExportOptions
@@ -37,6 +39,18 @@ def job(method, data=None, step=None, **settings):
     )
     trace = run(chosen)
     return Job(chosen, trace, trace.result_step if step is None else step, options)
+
+
+def saved_lecture(path):
+    """Three slides, whose words would be markup if they were not kept as text."""
+    boosting = experiment("boost", "ten-points", rounds=3, step=0, enlarged="member")
+    slides = (
+        Slide(boosting, "<b>Which</b> $stump$?", "Guess & see </script><img src=x>", last_step=3),
+        Slide(experiment("prune", "noisy-blobs", step=1), "Pruning", "One line\nand another"),
+        Slide(experiment("tree", "iris", folds=2)),
+    )
+    save(boosting, path, lecture=Lecture(slides))
+    return path
 
 
 def wording(trace):

@@ -9,7 +9,7 @@ from typing import Any
 from guiapp.cli.arguments import COMMANDS, parse
 from guiapp.data.examples import EXAMPLES
 from guiapp.errors import InputError, check_display, describe
-from guiapp.export.options import ExportOptions, usual_table, with_formats
+from guiapp.export.options import AUTO, FORMATS, ExportOptions, implied_formats, with_formats
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -25,7 +25,7 @@ def main(arguments: list[str] | None = None) -> int:
     # We draw on our own canvases, and Jupyter's backend may not be installed where we are.
     os.environ.pop("MPLBACKEND", None)
     try:
-        command, values = parse(sys.argv[1:] if arguments is None else arguments)
+        command, values = parse(_with_command(sys.argv[1:] if arguments is None else arguments))
         data = values.get("data")
         if data is not None and data not in EXAMPLES and not Path(data).exists():
             raise InputError(f"{data!r} is neither a file nor an example ({', '.join(EXAMPLES)}).")
@@ -41,16 +41,31 @@ def main(arguments: list[str] | None = None) -> int:
         return BAD_INPUT if isinstance(error, InputError) else 1
 
 
+def _with_command(arguments: list[str]) -> list[str]:
+    """A saved file that is to be exported needs no command: it has its own method."""
+    has_output = any(each.partition("=")[0] == "--out" for each in arguments)
+    if not (has_output and arguments[0].lower().endswith(".guiapp")):
+        return arguments
+    from guiapp.experiment.saved import open_saved
+
+    return [open_saved(Path(arguments[0])).method, *arguments]
+
+
 def _run_command(command: str, values: dict[str, Any]) -> int:
     # Checked before the slow imports, so that a slip is refused at once.
     options = ExportOptions.take(values | values.pop("size", {}))
     values = {name: value for name, value in values.items() if name not in ExportOptions.specs()}
-    table = usual_table("predict" in values, "accept_all" in values)
-    files = with_formats(values.pop("out", []), values.pop("variants", []), table)
+    paths, variants = values.pop("out", []), values.pop("variants", [])
+    files = with_formats(paths, variants, implied_formats(options))
+    for name in "steps", "paper":
+        is_taken = any(name in FORMATS[format].options for format, _ in files)
+        if getattr(options, name) != AUTO and not is_taken:
+            suffixes = {each.suffix for each in FORMATS.values() if name in each.options}
+            raise InputError(f"--{name} needs an --out of {' or '.join(sorted(suffixes))}.")
 
     from guiapp.cli.commands import run_command
 
-    run_command(command, values, options, files)
+    run_command(command, values, options, paths, variants)
     return 0
 
 

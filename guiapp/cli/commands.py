@@ -12,12 +12,16 @@ from guiapp.result import compute
 
 
 def run_command(
-    command: str, values: dict[str, Any], options: ExportOptions, files: list[tuple[str, Path]]
+    command: str,
+    values: dict[str, Any],
+    options: ExportOptions,
+    paths: list[Path],
+    variants: list[str],
 ) -> None:
     as_json, overwrite = values.pop("json", False), values.pop("overwrite", False)
     result = compute(command, values.pop("data", None), values, _progress)
     print(json.dumps(result.to_json()) if as_json else result, flush=True)
-    if files:
+    if files := result.files(paths, variants, options):
         for message in result.write(result.job(options=options), files, overwrite, _progress):
             print(message, file=sys.stderr if as_json else sys.stdout)
 

@@ -13,10 +13,12 @@ from guiapp.errors import InputError
 from guiapp.experiment.saved import save
 from guiapp.experiment.writing import protect_input, real_path
 from guiapp.export.gif import write_gif
+from guiapp.export.handout import paper_leaves
 from guiapp.export.images import frame_path, render, write_frames, write_png
 from guiapp.export.job import Job
-from guiapp.export.options import FORMATS
+from guiapp.export.options import FORMATS, ExportOptions
 from guiapp.export.own_tables import is_users_table, remember_table
+from guiapp.export.parts import slides
 from guiapp.export.script import data_file, script_text, write_script
 from guiapp.export.tables import TABLES, table_text, write_table
 from guiapp.figures.style import house_style
@@ -29,16 +31,34 @@ def _write_vector(format: str, job: Job, path: Path) -> None:
     write_vector(format, job, path)
 
 
+def _write_page(is_lecture: bool, job: Job, path: Path) -> None:
+    from guiapp.export.web.page import write_page
+
+    write_page(is_lecture, job, path)
+
+
+def _write_experiment(job: Job, path: Path) -> None:
+    save(replace(job.experiment, step=job.step), path, job.report, job.lecture)
+
+
 # A writer may return its own message.
 _WRITERS: dict[str, Callable[[Job, Path], str | None]] = {
     "png": write_png,
-    **{name: partial(_write_vector, name) for name in ("svg", "pdf", "pages")},
+    **{name: partial(_write_vector, name) for name in ("svg", "pdf", "pages", "lecture")},
+    "html": partial(_write_page, False),
+    "lecture-html": partial(_write_page, True),
     "gif": write_gif,
     "frames": write_frames,
     **{name: partial(write_table, name) for name in TABLES},
     "script": write_script,
-    "experiment": lambda job, path: save(replace(job.experiment, step=job.step), path, job.report),
+    "experiment": _write_experiment,
 }
+
+
+def _for_format(job: Job, format: str) -> Job:
+    """Several files may share their options, and each takes only its own."""
+    own = {name: getattr(job.options, name) for name in FORMATS[format].options}
+    return replace(job, options=ExportOptions(**own))
 
 
 def targets(job: Job, format: str, path: Path) -> list[Path]:
@@ -51,12 +71,17 @@ def targets(job: Job, format: str, path: Path) -> list[Path]:
 
 def preview(job: Job, format: str) -> NDArray[np.uint8] | str:
     """The figure, or the beginning of the text."""
+    job = _for_format(job, format)
     if format in TABLES:
         return next(table_text(format, job, most=40))
     if format == "script":
         return script_text(job, Path("script.py"))
-    if "first_step" in FORMATS[format].options:
-        job = replace(job, step=min(max(job.step, job.steps[0]), job.steps[-1]))
+    if leaves := paper_leaves(job, format):
+        return next(leaves).pixels()
+    if FORMATS[format].is_lecture:
+        job = next(slides(job)).job
+    elif "steps" in FORMATS[format].options:
+        job = replace(job, step=min(job.steps, key=lambda step: abs(step - job.step)))
     return render(job)
 
 
@@ -85,6 +110,7 @@ def check_outputs(job: Job, outputs: Sequence[tuple[str, Path]], overwrite: bool
 def export(job: Job, format: str, path: Path, overwrite: bool = False) -> str:
     """Writes it, all or nothing, and says what was done."""
     check_outputs(job, [(format, path)], overwrite)
+    job = _for_format(job, format)
     with house_style():
         message = _WRITERS[format](job, path)
     if format in TABLES:

@@ -55,7 +55,7 @@ def _timeline(job: Job, scene: Scene) -> Iterator[tuple[Moment, int]]:
     between = int(1000 * scene.transition / speed / _FRAME_MS)
     dwell = max(_LEAST_MS, round(100 * scene.dwell / speed) * 10)
     for step in job.each_step():
-        for frame in range(between if step > steps[0] else 0):
+        for frame in range(between if step - 1 in steps else 0):
             yield Moment(step, frame / between), _FRAME_MS
         yield Moment(step), _END_MS if step == steps[-1] else dwell
 

@@ -1,7 +1,7 @@
 """What an export is made from. It owes nothing to the window, so it can run in any thread."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from guiapp.data.projection import Plane
 from guiapp.data.split import Split
 from guiapp.errors import InputError
+from guiapp.experiment.lecture import NO_LECTURE, Lecture
 from guiapp.experiment.pinning import pin_label, run_pin
 from guiapp.experiment.predicting import Predicted
 from guiapp.experiment.state import Experiment
@@ -18,6 +19,7 @@ from guiapp.export.options import WHOLE, ExportOptions
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.fonts import find_fonts
 from guiapp.figures.ghosts import Ghost, with_ghost
+from guiapp.figures.legend import without_readings
 from guiapp.figures.maps import Map, label_notes
 from guiapp.figures.scene import ENLARGED_TYPE, Scene
 from guiapp.figures.sheet import LEAST_SCALE, Page, Sheet
@@ -89,6 +91,7 @@ class Job:
     report: Report = lambda _: None
     predicted: Predicted | None = None  # a new table, for the format that writes it
     pinned_trace: Trace | None = None  # it is fitted here if it is not given
+    lecture: Lecture = NO_LECTURE
 
     @cached_property
     def page(self) -> Page:
@@ -128,20 +131,31 @@ class Job:
         scene = make_scene(experiment, self.trace, self.plane, self.theme, self.pinned)
         if panel and panel != WHOLE:
             scene.panel(panel)  # refuses a name that it lacks
-        return scene
+        if self.options.caption:
+            return scene
+        # The legends' numbers would give away what the caption does.
+        for each in scene.panels.values():
+            each.hides_readings = True
+        return replace(scene, legend=lambda step: without_readings(scene.legend(step)))
 
-    def sheet(self, steps: Iterable[int], figure: Figure | None = None) -> Sheet:
+    def sheet(
+        self, steps: Iterable[int], figure: Figure | None = None, page: Page | None = None
+    ) -> Sheet:
         """With room for the captions of these steps."""
         scene, sheet = self.scene(), Sheet(figure)
-        captions = {step: scene.caption(step) for step in steps}
-        sheet.arrange(scene, self.page, self.experiment.zoom, captions)
+        captions = {step: scene.caption(step) for step in steps if self.options.caption}
+        sheet.arrange(scene, page or self.page, self.experiment.zoom, captions)
         return sheet
 
     @property
-    def steps(self) -> range:
+    def steps(self) -> Sequence[int]:
         """Those of an animation."""
         first, last, end = self.options.first_step, self.options.last_step, self.trace.last_step
-        steps = range(first or 0, (end if last is None else min(last, end)) + 1)
+        steps: Sequence[int] = range(first or 0, (end if last is None else min(last, end)) + 1)
+        if ranges := self.options.step_ranges:
+            if (largest := max(each[-1] for each in ranges)) > end:
+                raise InputError(f"There is no step {largest} (--steps): they go from 0 to {end}.")
+            steps = [step for step in steps if any(step in each for each in ranges)]
         if not steps:
             raise InputError(f"That range holds no step: they go from 0 to {end}.")
         return steps

@@ -1,5 +1,7 @@
 """An export's settings. Nothing heavy is imported here: --help reads it."""
 
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +9,7 @@ from guiapp.errors import InputError
 from guiapp.setting import Settings, setting
 
 WHOLE = "all"  # as a panel's name
+AUTO, EVERY_STEP, LETTER = "auto", "all", "letter"
 _STEPS = (0, 1_000_000)
 _PIXELS = (200, 8000)
 
@@ -34,6 +37,52 @@ class ExportOptions(Settings):
     first_step: int | None = setting(None, "From step", "An animation's first step.", limits=_STEPS)
     last_step: int | None = setting(None, "To step", "An animation's last step.", limits=_STEPS)
     speed: float = setting(1.0, "Speed", "How fast a GIF plays.", limits=(0.25, 16.0), step=0.25)
+    steps: str = setting(
+        AUTO,
+        "Steps",
+        f"The steps to export, such as 1,2,5 or 0-10, or {EVERY_STEP}. Auto gives a handout a few "
+        "telling ones, and a web page as many as keep it small.",
+        typed=True,
+    )
+    caption: bool = setting(
+        True,
+        "Caption and numbers",
+        "Off leaves out the caption and the legends' numbers, which give a homework's answer.",
+    )
+    paper: str = setting(
+        AUTO,
+        "Paper",
+        "A PDF's paper. Auto is A4 for a handout, and no paper for a single figure.",
+        words=(AUTO, "a4", LETTER),
+    )
+
+    def __post_init__(self) -> None:
+        """From Python, the steps may be a number or any collection of them."""
+        given: object = self.steps
+        if not isinstance(given, str):
+            numbers = given if isinstance(given, Iterable) else [given]
+            object.__setattr__(self, "steps", ",".join(map(str, numbers)))
+        super().__post_init__()
+        _ranges(self.steps)
+
+    @property
+    def step_ranges(self) -> list[range]:
+        """Those that `steps` names, if it names any."""
+        return _ranges(self.steps)
+
+
+def _ranges(steps: str) -> list[range]:
+    if steps in (AUTO, EVERY_STEP):
+        return []
+    ranges = []
+    for part in re.split(r"\s*,\s*|\s+", re.sub(r"\s*[-–]\s*", "-", steps.strip(", "))):
+        ends = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", part)
+        if not (ends and (named := range(int(ends[1]), int(ends[2] or ends[1]) + 1))):
+            raise InputError(
+                f"The steps (--steps) must be like 1,2,5 or 0-10, or {EVERY_STEP}, not {steps!r}."
+            )
+        ranges.append(named)
+    return ranges
 
 
 @dataclass(frozen=True)
@@ -43,10 +92,12 @@ class Format:
     suffix: str
     about: str
     options: tuple[str, ...] = ()  # those that apply to it
+    is_lecture: bool = False  # it holds the slides, and not the run on screen
 
 
-_FIGURE = ("panel", "width", "height", "font_scale", "background")
-_ANIMATION = (*_FIGURE, "first_step", "last_step")
+_FIGURE = ("panel", "width", "height", "font_scale", "background", "caption")
+_RANGE = ("steps", "first_step", "last_step")
+_ANIMATION = (*_FIGURE, *_RANGE)
 
 # The first with each suffix is what that suffix means by default.
 FORMATS = {
@@ -71,7 +122,7 @@ FORMATS = {
             "Figure as PDF",
             ".pdf",
             "Sharp at any size. Large data becomes an image.",
-            _FIGURE,
+            (*_FIGURE, "paper"),
         ),
         Format(
             "gif",
@@ -87,7 +138,37 @@ FORMATS = {
             "A file for each step: name-000.png and so on.",
             _ANIMATION,
         ),
-        Format("pages", "Handout as PDF", ".pdf", "A page for each step.", _ANIMATION),
+        Format(
+            "pages",
+            "Handout as PDF",
+            ".pdf",
+            "Several steps to a page, for printing.",
+            ("panel", *_RANGE, "caption", "paper"),
+        ),
+        Format(
+            "html",
+            "Web page as HTML",
+            ".html",
+            "One file that plays the steps in any browser, with the data's summary, the settings "
+            "and the scores.",
+            ("panel", *_RANGE, "caption"),
+        ),
+        Format(
+            "lecture",
+            "Lecture as PDF",
+            ".pdf",
+            "Each slide's title and note, with the steps that it opens and ends on.",
+            ("caption", "paper"),
+            is_lecture=True,
+        ),
+        Format(
+            "lecture-html",
+            "Lecture as HTML",
+            ".html",
+            "One file that plays every slide in any browser.",
+            ("caption",),
+            is_lecture=True,
+        ),
         Format(
             "rows",
             "All rows with results, as CSV",
@@ -123,13 +204,24 @@ def formats_of(suffix: str) -> list[str]:
     return [name for name, each in FORMATS.items() if each.suffix == suffix]
 
 
-def usual_table(predicting: bool, correcting: bool) -> str:
-    """What a .csv file holds, unless the user says."""
-    return "predictions" if predicting else "corrected" if correcting else "rows"
+def implied_formats(
+    options: ExportOptions,
+    predicting: bool = False,
+    correcting: bool = False,
+    lecturing: bool = False,
+) -> list[str]:
+    """Those that their extensions then stand for, in place of the usual ones."""
+    formats = ["predictions"] if predicting else ["corrected"] if correcting else []
+    if options.steps != AUTO:
+        return [*formats, "frames", "pages"]
+    is_narrowed = (options.panel, options.first_step, options.last_step) != (None, None, None)
+    if lecturing and not is_narrowed:
+        return formats + [name for name, each in FORMATS.items() if each.is_lecture]
+    return formats
 
 
 def with_formats(
-    paths: list[Path], variants: list[str], table: str = "rows"
+    paths: list[Path], variants: list[str], implied: Collection[str] = ()
 ) -> list[tuple[str, Path]]:
     """The files of one extension take its `variants` in order, or else its usual format."""
     suffixes = [path.suffix.lower() for path in paths]
@@ -144,6 +236,6 @@ def with_formats(
                 f"Give one format (--as) for each output that ends in {suffix}: "
                 f"{len(asked)} cannot go with {count}. There are: {', '.join(known)}."
             )
-        usual = table if suffix == ".csv" else known[0]
+        usual = next((name for name in known if name in implied), known[0])
         waiting[suffix] = iter(asked or [usual] * count)
     return [(next(waiting[suffix]), path) for suffix, path in zip(suffixes, paths, strict=True)]

@@ -1,4 +1,4 @@
-"""Figures as SVG and PDF: one step, or a page for each. In these files a pixel is a point."""
+"""Figures as SVG and PDF, in which a pixel is a point, and handouts as PDF."""
 
 import io
 import re
@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from matplotlib.backends.backend_pdf import PdfPages
-from pypdf import PdfWriter
+from matplotlib.figure import Figure
+from pypdf import PdfReader, PdfWriter, Transformation
 
 from guiapp.experiment.writing import replacing
+from guiapp.export.handout import Leaf, paper_leaves
 from guiapp.export.job import Job
 from guiapp.figures.renderer import MATHTEXT_LOCK
 from guiapp.figures.sheet import Sheet
@@ -22,14 +24,42 @@ def svg_text(sheet: Sheet, step: int) -> str:
     return re.sub(r'width="[^"]*" height="[^"]*"', size, text.getvalue(), count=1)
 
 
-def pdf_pages(sheet: Sheet, steps: Iterable[int]) -> PdfWriter:
+def _drawn(figures: Iterable[Figure]) -> PdfReader:
+    """A page for each. They share their fonts."""
     with PdfPages(drawn := io.BytesIO()) as pages:
-        for step in steps:
+        for figure in figures:
             with MATHTEXT_LOCK:
-                pages.savefig(sheet.still(step))
-    document = PdfWriter(clone_from=drawn)
-    for page in document.pages:
-        page.scale_to(sheet.page.width, sheet.page.height)
+                pages.savefig(figure)
+    return PdfReader(drawn)
+
+
+def figure_pdf(sheet: Sheet, step: int) -> PdfWriter:
+    document = PdfWriter(clone_from=_drawn([sheet.still(step)]))
+    document.pages[0].scale_to(sheet.page.width, sheet.page.height)
+    document.pages[0].compress_content_streams()
+    return document
+
+
+def handout_pdf(leaves: Iterable[Leaf]) -> PdfWriter:
+    """matplotlib draws the words and each picture on pages of their own, and pypdf joins them."""
+    places: list[list[tuple[float, float, float]]] = []  # left, bottom and width, leaf by leaf
+
+    def figures() -> Iterable[Figure]:
+        for leaf in leaves:
+            places.append([])
+            yield leaf.text_figure()
+            for each in leaf.pictures:
+                width, height = each.size
+                places[-1].append((each.left, leaf.height - each.top - height, width))
+                yield each.sheet.still(each.step)
+
+    drawn, document = iter(_drawn(figures()).pages), PdfWriter()
+    for pictures in places:
+        page = document.add_page(next(drawn))
+        for left, bottom, width in pictures:
+            picture = next(drawn)
+            shrunk = Transformation().scale(width / picture.mediabox.width)
+            page.merge_transformed_page(picture, shrunk.translate(left, bottom))
         page.compress_content_streams()
     document.compress_identical_objects()
     return document
@@ -39,8 +69,8 @@ def write_vector(format: str, job: Job, path: Path) -> None:
     with replacing(path) as scratch:
         if format == "svg":
             scratch.write_text(svg_text(job.sheet([job.step]), job.step), encoding="utf-8")
-        elif format == "pdf":
-            pdf_pages(job.sheet([job.step]), [job.step]).write(scratch)
+        elif leaves := paper_leaves(job, format):
+            handout_pdf(leaves).write(scratch)
         else:
-            pdf_pages(job.sheet(job.steps), job.each_step()).write(scratch)
+            figure_pdf(job.sheet([job.step]), job.step).write(scratch)
         job.report(1)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
@@ -61,6 +62,11 @@ class StepChart(Panel):
             band.set_xy(so_far if len(so_far) else outline)
 
         self._cuts.append(cut)
+
+    def reveal(self, first: int, artist: Artist) -> None:
+        """If the chart hides what comes next, the artist is seen only from this step on."""
+        artist.set_animated(self.hides_next)
+        self._cuts.append(lambda step: artist.set_visible(step >= first))
 
     def update(self, moment: Moment) -> None:
         step, is_inside = moment.step, moment.step >= self.first

@@ -32,6 +32,10 @@ class Key(NamedTuple):
         return Patch(facecolor=self.sample, linewidth=0)
 
 
+def without_readings(keys: Sequence[Key]) -> list[Key]:
+    return [key._replace(note="") for key in keys]
+
+
 class Fitted(NamedTuple):
     """Keys in as many columns as fit, and the remarks in lines from a point."""
 
@@ -107,7 +111,10 @@ class KeyStrip:
         if keys == self._keys:
             return
         self._keys, face = keys, self._face
-        fitted = fit_keys(keys if self._lines else [], face, self._width, self._lines)
+        # A remark may share the last line, so none is set aside for it at first.
+        fitted = fit_keys(keys, face, self._width, self._lines + 1)
+        if fitted.lines > self._lines:
+            fitted = fit_keys(keys if self._lines else [], face, self._width, self._lines)
         # matplotlib fills a legend column by column, and people read along the lines.
         entries = [key for n in range(fitted.columns) for key in fitted.keys[n :: fitted.columns]]
         handles = [key.sample for key in entries], fitted.columns, face.size

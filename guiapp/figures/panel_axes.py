@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation, Transform
 
 from guiapp.figures.fonts import families
-from guiapp.figures.legend import KeyStrip, fit_keys
+from guiapp.figures.legend import KeyStrip, fit_keys, without_readings
 from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.scales import Scale, Ticks, ticks_across, ticks_up
 from guiapp.figures.text import LEADING, Typeface
@@ -162,7 +162,8 @@ class PanelAxes:
         face = Typeface(TITLE, self.ax.figure.dpi, bold=True)
         title = face.fit(panel.title(step), self._heading_width - face.width(self.sign))
         self.title.set_text(title and title + self.sign)
-        self.keys.show(panel.keys(step))
+        keys = panel.keys(step)
+        self.keys.show(without_readings(keys) if panel.hides_readings else keys)
         if (shown := (panel.depends_on(moment),)) != self.shown:
             self.shown = shown
             panel.update(moment)

@@ -61,6 +61,7 @@ class Scene:
         """With this panel filling the figure."""
         return replace(self, slots=[Slot(self.panel(name), 0, 1, 0, 1)], whole=self.whole or self)
 
-    def upper_row(self) -> Self:
-        """With the panels at the top taking the room of those below them."""
-        return replace(self, slots=[s._replace(bottom=0) for s in self.slots if s.top == 1])
+    def main_row(self) -> Self:
+        """With the panels that lie just above the middle taking the whole height."""
+        kept = (slot for slot in self.slots if slot.bottom < 0.6 <= slot.top)
+        return replace(self, slots=[slot._replace(bottom=0, top=1) for slot in kept])

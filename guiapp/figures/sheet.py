@@ -43,7 +43,7 @@ class Sheet:
     ) -> None:
         """Room is kept for the longest of the `captions`, which are by step."""
         if page.has_large_type and page.height / page.scale < _TWO_ROWS:
-            scene = scene.upper_row()
+            scene = scene.main_row()
         self.scene, self.page, dpi = scene, page, 72 * page.scale
         self._restyle(scene.theme)
         if (self.figure.dpi, *map(round, self.figure.bbox.size)) != (dpi, page.width, page.height):

@@ -1,7 +1,7 @@
 """What a method says of its trace."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -21,6 +21,12 @@ class Advice(NamedTuple):
     settings: Mapping[str, Any]  # those that cure it
 
 
+class TextTable(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
 class Wording(ABC, Generic[Traced]):
     def __init__(self, trace: Traced, hides_next: bool = False) -> None:
         self.trace = trace
@@ -32,6 +38,10 @@ class Wording(ABC, Generic[Traced]):
 
     def details(self, step: int) -> list[str]:
         """The lines that follow the caption on the command line."""
+        return []
+
+    def tables(self, step: int) -> list[TextTable]:
+        """What a report has in place of the details."""
         return []
 
     def story(self, history: Columns, index: int, step: int) -> str:

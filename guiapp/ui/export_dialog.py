@@ -19,17 +19,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from guiapp.errors import describe
+from guiapp.errors import InputError, describe
 from guiapp.export.files import preview
 from guiapp.export.job import Job
-from guiapp.export.options import FORMATS, WHOLE, ExportOptions, Format
+from guiapp.export.options import AUTO, EVERY_STEP, FORMATS, WHOLE, ExportOptions, Format
 from guiapp.figures.scene import Scene
 from guiapp.ui.forms import ChoiceBox, Form
 from guiapp.ui.jobs import Lane
 from guiapp.ui.shell import remembered
 from guiapp.ui.widgets import button, described, plain_label
 
-_REMEMBERED = ("width", "height", "font_scale", "background", "speed")
+_REMEMBERED = ("width", "height", "font_scale", "background", "speed", "paper")
+_IN_STEPS = ("first_step", "last_step")  # the steps' control takes a range
 
 
 def remembered_options() -> ExportOptions:
@@ -50,8 +51,8 @@ class ExportDialog(QDialog):
     def __init__(self, parent: QWidget, job: Job, scene: Scene) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
-        options = replace(remembered_options(), first_step=0, last_step=job.trace.last_step)
-        self._job = replace(job, options=replace(options, panel=scene.enlarged or WHOLE))
+        options = replace(remembered_options(), panel=scene.enlarged or WHOLE)
+        self._job = replace(job, options=options)
         self._refused = False
         self._lane = Lane(self)
         self._lane.finished.connect(self._show_preview)
@@ -65,6 +66,7 @@ class ExportDialog(QDialog):
             "cleaned": job.trace.outliers is not None,
             "suspects": bool(job.trace.suspects(job.step).measure),
         }
+        fits |= {name: bool(job.lecture.slides) for name, f in FORMATS.items() if f.is_lecture}
         self._formats = [each for each in FORMATS.values() if fits.get(each.name, True)]
         self.kind = described(ChoiceBox(), "Format", "What to export.")
         self.kind.setMinimumContentsLength(22)
@@ -73,7 +75,8 @@ class ExportDialog(QDialog):
         if job.predicted:
             self.kind.setCurrentText(FORMATS["predictions"].title)
         self.kind.currentIndexChanged.connect(self._refresh)
-        self.form = Form(ExportOptions.specs())
+        self.form = Form({n: s for n, s in ExportOptions.specs().items() if n not in _IN_STEPS})
+        self.form.controls["steps"].offer((AUTO, EVERY_STEP))
         self.form.controls["panel"].offer((WHOLE, *scene.panels))
         self.form.edited.connect(self._edit)
         self.form.refused.connect(self._refuse)
@@ -117,14 +120,19 @@ class ExportDialog(QDialog):
 
     def _edit(self, name: str, value: object) -> None:
         changes: dict[str, Any] = {name: value}
-        self._job = replace(self._job, options=replace(self._job.options, **changes))
-        self._refresh()
+        try:
+            self._job = replace(self._job, options=replace(self._job.options, **changes))
+        except InputError as error:
+            self._refresh()
+            self._refuse(error)
+        else:
+            self._refresh()
 
     def _refresh(self) -> None:
         job, format = self._job, self.format
         values = asdict(job.options)
         self.form.show_values({name: values[name] for name in format.options})
-        self.copy.setEnabled(bool(format.options))
+        self.copy.setEnabled("width" in format.options)
         is_prediction = format.name == "predictions"
         self.message.setText(
             job.predicted.summary if job.predicted and is_prediction else format.about

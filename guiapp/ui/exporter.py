@@ -90,6 +90,8 @@ class Exporter(QObject):
         name = f"{Path(job.experiment.source.origin.name).stem}-{job.experiment.method}"
         if job.predicted and format.name == "predictions":
             name = Path(job.predicted.table.name).stem
+        if format.is_lecture:
+            name = "lecture"
         if format.suffix == ".csv":
             name += f"-{format.name}"
         path = file_dialogs.choose_to_write(self._window, "Export", name, format.suffix)

@@ -21,7 +21,8 @@ from guiapp.setting import Settings, Spec
 from guiapp.ui.forms import ChoiceBox, Form
 from guiapp.ui.heading import Heading
 from guiapp.ui.session import Session
-from guiapp.ui.widgets import as_typed, button, described, in_a_row, plain_label, without_flags
+from guiapp.ui.widgets import as_typed, button, described, in_a_row, plain_label
+from guiapp.words import without_flags
 
 _GENERATOR = ("samples", "noise")  # the preparation's settings that stand with the data
 _AXES = ("x_axis", "y_axis", "components")

@@ -158,4 +158,5 @@ class Stage(QObject):
             return None
         experiment = replace(picture.experiment, zoom=self._limits)
         pinned_trace = picture.pinned.trace if picture.pinned else None
-        return Job(experiment, picture.trace, self._session.step, pinned_trace=pinned_trace)
+        step, lecture = self._session.step, self._session.state.deck.lecture
+        return Job(experiment, picture.trace, step, pinned_trace=pinned_trace, lecture=lecture)

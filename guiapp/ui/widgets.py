@@ -1,7 +1,6 @@
 """Small widgets that several parts of the window use."""
 
 import html
-import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -19,13 +18,9 @@ from PySide6.QtWidgets import (
 )
 
 from guiapp.ui.jobs import Lane
+from guiapp.words import without_flags
 
 Widget = TypeVar("Widget", bound=QWidget)
-
-
-def without_flags(text: str) -> str:
-    """A message names a flag only in a parenthesis, which means nothing in the window."""
-    return re.sub(r" \(--[a-z][^()]*\)", "", text)
 
 
 def as_typed(text: str) -> str:

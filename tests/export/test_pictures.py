@@ -1,5 +1,4 @@
 import os
-import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -8,6 +7,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from guiapp.errors import InputError
+from guiapp.experiment.lecture import Lecture, Slide
 from guiapp.experiment.predicting import predict_table
 from guiapp.export.files import export
 from guiapp.export.images import render
@@ -53,7 +53,7 @@ def test_a_gif_has_the_transitions_and_ends_on_the_last_step(pruning, tmp_path):
     assert all(np.array_equal(each[60:300, :300], frames[0][60:300, :300]) for each in frames)
 
 
-def test_frames_and_pages_cover_the_range(tmp_path):
+def test_frames_cover_the_range(tmp_path):
     some = job("boost", rounds=9, first_step=3, last_step=5)
     export(some, "frames", tmp_path / "round.png")
     assert sorted(each.name for each in tmp_path.iterdir()) == [
@@ -61,8 +61,6 @@ def test_frames_and_pages_cover_the_range(tmp_path):
     ]
     with Image.open(tmp_path / "round-004.png") as image:
         assert np.array_equal(image, render(replace(some, step=4))[..., :3])
-    export(some, "pages", path := tmp_path / "handout.pdf")
-    assert len(re.findall(rb"/Type /Page\b", path.read_bytes())) == 3
 
 
 class CancelledError(BaseException):
@@ -71,7 +69,8 @@ class CancelledError(BaseException):
 
 def with_new_table(chosen):
     table = chosen.experiment.source.table(chosen.experiment.preparation)
-    return replace(chosen, predicted=predict_table(chosen.trace, chosen.step, table))
+    predicted = predict_table(chosen.trace, chosen.step, table)
+    return replace(chosen, predicted=predicted, lecture=Lecture((Slide(chosen.experiment),)))
 
 
 @pytest.mark.parametrize("format", [name for name in FORMATS if name != "experiment"])

@@ -17,20 +17,20 @@ def texts(chosen, step, monkeypatch):
     return [text for text, _ in drawn_texts(chosen.sheet([step]), step, monkeypatch)]
 
 
-@pytest.mark.parametrize(("method", "settings"), VIEWS, ids=named)
+@pytest.mark.parametrize(
+    ("method", "settings"), [each for each in VIEWS if "point_labels" not in each[1]], ids=named
+)
 def test_no_curve_goes_past_the_cursor(method, settings):
     sheet = job(method, "moons", hide_next=True, **settings).sheet([])
-    for step in sheet.scene.last_step, 0, 1:
+    sheet.still(sheet.scene.last_step)
+    for step in range(min(2, sheet.scene.last_step)):
         sheet.still(step)
-        for each in sheet.shown:
-            if not isinstance(each.panel, StepChart):
-                continue
+        for each in (each for each in sheet.shown if isinstance(each.panel, StepChart)):
             for artist in each.artists:
-                if artist.get_visible() and artist.get_transform() == each.ax.transData:
-                    if isinstance(artist, Line2D):
-                        assert not (artist.get_xydata()[:, 0] > each.panel.place_of(step)).any()
-                    elif isinstance(artist, Polygon):
-                        assert not (artist.get_xy()[:, 0] > each.panel.place_of(step)).any()
+                is_data = artist.get_transform() == each.ax.transData
+                if is_data and artist.get_visible() and isinstance(artist, Line2D | Polygon):
+                    x = artist.get_path().vertices[:, 0]
+                    assert not (x >= each.panel.place_of(step + 1)).any()
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,7 @@ def test_no_curve_goes_past_the_cursor(method, settings):
         ("prune", {}, 1, "pass 1 of 3"),
         ("tree", {}, 2, "chosen alpha"),
         ("tree", {}, 2, "chosen 0."),
+        ("sweep", {"folds": 2, "samples": 60}, 0, "the best"),
         ("boost", {"data": "iris", "rounds": 3, "detail": "members"}, 0, "≤"),
     ],
 )

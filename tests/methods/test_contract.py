@@ -67,7 +67,11 @@ def test_every_export_that_applies_is_written(result, tmp_path):
     # Pictures are slow, so the other data has just one.
     is_brief = result.trace.split.dataset.name != "moons"
     for name, format in FORMATS.items():
-        if lacking.get(name) or (is_brief and format.options and name != "png"):
+        if (
+            format.is_lecture
+            or lacking.get(name)
+            or (is_brief and format.options and name != "png")
+        ):
             continue
         (folder := tmp_path / name).mkdir()
         export(job, name, folder / f"out{format.suffix}")

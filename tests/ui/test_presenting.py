@@ -1,6 +1,9 @@
 """Enlarged panels, the strip of controls and large text, in the real window."""
 
+import re
+
 import numpy as np
+from pypdf import PdfReader
 from PySide6.QtCore import QPoint
 
 from guiapp.experiment.saved import open_saved, save
@@ -74,3 +77,19 @@ def test_larger_text_is_larger_and_leaves_the_maps_their_size(app):
     app.press("Ctrl+0")
     assert larger > 1.3 * scale
     assert new_side > 0.8 * side
+
+
+def test_the_dialog_writes_a_handout_of_the_enlarged_panel(app, answers, tmp_path):
+    app.press("3", "Ctrl+E").dialog()
+    assert app.control("Format").findText("Lecture as PDF") < 0
+    app.choose("Format", "Handout as PDF").choose("Paper", "letter").click("Caption and numbers")
+    app.type("Steps", "one")
+    assert "like 1,2,5" in app.dialog().message.text()
+    answers.append(path := tmp_path / "handout.pdf")
+    app.type("Steps", "1,3").settle().settle()
+    [page] = PdfReader(path).pages
+    assert page.mediabox.width == 612
+    assert re.findall(r"pass \d of|Initial|removed \d", page.extract_text()) == [
+        "pass 1 of",
+        "pass 3 of",
+    ]

@@ -142,6 +142,12 @@ class Monkey:
         if dialog := self.app.press("Ctrl+E") and QApplication.activeModalWidget():
             kinds = dialog.findChild(QComboBox)
             kinds.setCurrentIndex(self.random.randrange(kinds.count()))
+            if dialog.form.controls["steps"].isVisible():
+                self.app.type("Steps", self.random.choice(["0,1", "all", "9999", "x"]), end="Tab")
+            for name in self.visible(["Caption and numbers"]):
+                self.app.click(name)
+            for name in self.visible(["Paper"]):
+                self.app.choose(name, self.random.choice(["auto", "a4", "letter"]))
             self.random.choice([dialog.save.click, dialog.copy.click, dialog.reject])()
             dialog.reject()
 

@@ -7,12 +7,13 @@ import numpy as np
 from guiapp.data.decisions import DROP, KEEP, SET, Decision
 from guiapp.data.wording import counted
 from guiapp.methods.check.trace import CheckTrace
-from guiapp.methods.wording import Wording, class_names
+from guiapp.methods.wording import TextTable, Wording, class_names
 from guiapp.models.checking import WrongLabel, WrongValue
 from guiapp.traces.trace import Columns
 from guiapp.words import brief, class_name, exactly, in_prose, roughly, sentences
 
 _MOST_LISTED = 20  # of each kind, on the command line
+_MOST_REPORTED = 500  # and on a web page
 
 
 def chance(score: float) -> str:
@@ -114,17 +115,35 @@ class CheckWording(Wording[CheckTrace]):
             return f"You changed it to {new_value(verdict)}."
         return "You dropped the row." if verdict.action == DROP else "You kept it."
 
+    @property
+    def _lists(self) -> dict[str, range]:
+        """The steps of each kind of suspect that was found."""
+        first_label = len(self.trace.check.values) + 1
+        lists = {
+            "Likely wrong values": range(1, first_label),
+            "Likely wrong labels": range(first_label, self.trace.last_step + 1),
+        }
+        return {title: steps for title, steps in lists.items() if steps}
+
+    def _entry(self, step: int) -> tuple[str, str]:
+        words = sentences(self.fault(step), self._verdict(step) or self._proposal(step))
+        return chance(self.trace.found[step - 1].score), words
+
+    def tables(self, step: int) -> list[TextTable]:
+        return [
+            TextTable(
+                title if len(steps) <= _MOST_REPORTED else f"{title}: the first {_MOST_REPORTED}",
+                ("step", "chance", "fault"),
+                [(str(each), *self._entry(each)) for each in steps[:_MOST_REPORTED]],
+            )
+            for title, steps in self._lists.items()
+        ]
+
     def details(self, step: int) -> list[str]:
-        values, lines = len(self.trace.check.values), []
-        for title, steps in (
-            ("Likely wrong values", range(1, values + 1)),
-            ("Likely wrong labels", range(values + 1, self.trace.last_step + 1)),
-        ):
-            if steps:
-                lines.append(f"{title}, with the chance that each is wrong:")
-            for each in steps[:_MOST_LISTED]:
-                words = sentences(self.fault(each), self._verdict(each) or self._proposal(each))
-                lines.append(f"  {chance(self.trace.found[each - 1].score):>3}  {words}")
+        lines = []
+        for title, steps in self._lists.items():
+            lines.append(f"{title}, with the chance that each is wrong:")
+            lines += ["  {:>3}  {}".format(*self._entry(each)) for each in steps[:_MOST_LISTED]]
             if len(steps) > _MOST_LISTED:
                 lines.append(f"  and {len(steps) - _MOST_LISTED:,} more (--json lists all).")
         return lines

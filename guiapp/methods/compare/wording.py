@@ -3,7 +3,7 @@
 from guiapp.data.wording import counted
 from guiapp.methods.compare.entries import USUAL, short_name
 from guiapp.methods.compare.trace import CompareTrace, Contender
-from guiapp.methods.wording import Wording, class_names
+from guiapp.methods.wording import TextTable, Wording, class_names
 from guiapp.traces.scores import never_predicted
 from guiapp.words import capital, in_prose, sentences
 
@@ -88,6 +88,10 @@ class CompareWording(Wording[CompareTrace]):
         if not (ranking := self.trace.ranking(step)):
             return "Its recall"
         return f"Recall of the best ({self.trace.shown[ranking[0]].name})"
+
+    def tables(self, step: int) -> list[TextTable]:
+        header, *rows = score_rows(self.trace, step)
+        return [TextTable(f"On {scoring(self.trace)}", header, rows)]
 
     def details(self, step: int) -> list[str]:
         trace, rows = self.trace, score_rows(self.trace, step)

@@ -20,7 +20,7 @@ _BAR = 0.36  # half of a bar's width, in steps
 
 
 def scene(trace: SweepTrace, cloud: Cloud, view: MapView) -> Scene:
-    theme, words = cloud.theme, SweepWording(trace)
+    theme, words = cloud.theme, SweepWording(trace, view.hide_next)
     if not cloud.plane.is_exact:
         cloud = ScoredCloud(cloud.plane, theme)
     lower = [ValidationCurve(trace, theme), RefitMap(trace, cloud), BiasVariance(trace, theme)]
@@ -71,12 +71,12 @@ class ValidationCurve(_ByValue):
     def plot(self, ax: Axes) -> None:
         trace, best = self.trace, self.trace.result_step
         plot_baseline(self, trace.baseline)
-        self.band(self.steps, self._low, self._high, faded(self.theme.muted, 0.22))
-        self.line(self.steps, trace.curves["train_mean"], self._training)
-        self.line(self.steps, self._mean, self._held)
-        self.line(self.steps, self._mean, Mark("o", 4.5, self.theme.ink))
-        self.line([best], [self._mean[best]], self._best)
         super().plot(ax)
+        self.spread(self.steps, self._low, self._high, faded(self.theme.muted, 0.22))
+        self.curve(self.steps, trace.curves["train_mean"], self._training)
+        self.curve(self.steps, self._mean, self._held)
+        self.curve(self.steps, self._mean, Mark("o", 4.5, self.theme.ink))
+        self.reveal(self.last, self.line([best], [self._mean[best]], self._best))
 
 
 class BiasVariance(_ByValue):
@@ -101,8 +101,9 @@ class BiasVariance(_ByValue):
         return [self.trace.curves["error"][step]]
 
     def plot(self, ax: Axes) -> None:
-        if parts := self.trace.decomposition:
-            for step, bias, error in zip(self.steps, parts.bias, parts.error, strict=True):
-                self.band([step - _BAR, step + _BAR], 0, bias, self._bias)
-                self.band([step - _BAR, step + _BAR], bias, error, self._variance)
         super().plot(ax)
+        if parts := self.trace.decomposition:
+            for step, (bias, error) in enumerate(zip(parts.bias, parts.error, strict=True)):
+                sides = [step - _BAR, step + _BAR]
+                self.reveal(step, self.band(sides, 0, bias, self._bias))
+                self.reveal(step, self.band(sides, bias, error, self._variance))

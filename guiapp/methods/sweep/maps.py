@@ -108,10 +108,18 @@ class SmallMaps(Panel):
             Points(ax, [(place.transform(points), mark) for points, mark in groups])
             self.line(*_outline(box), Stroke(theme.rule, 1))
             label = self.words.value(step)
-            if step == self.trace.result_step and face.width(f"{label} (best)") < box.width:
+            is_best = step == self.trace.result_step and not self.hides_next
+            if is_best and face.width(f"{label} (best)") < box.width:
                 label += " (best)"
             style: dict[str, Any] = face.style | {"ha": "center", "va": "top", "color": theme.ink}
             ax.text(box.x0 + box.width / 2, box.y0 - 4, face.fit(label, box.width), **style)
+        self._covers = []
+        for box in self._boxes if self.hides_next else ():
+            room = box.padded(_GAP / 2)
+            cover = self.band([room.x0, room.x1], box.y0 - 2, room.y1, theme.paper)
+            cover.set(animated=True, zorder=3)
+            self._covers.append(cover)
+        self._unknown = self.labels(ha="center", color=theme.muted, zorder=4)
         self._frame = self.moving_line(Stroke(theme.accent, 2.5), zorder=4, solid_joinstyle="miter")
 
     def _plot_regions(self, step: int, place: BboxTransform) -> None:
@@ -137,6 +145,10 @@ class SmallMaps(Panel):
 
     def update(self, moment: Moment) -> None:
         self._frame.set_data(*_outline(self._boxes[moment.step]))
+        for step, cover in enumerate(self._covers):
+            cover.set_visible(step > moment.step)
+        hidden = self._boxes[moment.step + 1 : len(self._covers)]
+        self._unknown.show((box.x0 + box.width / 2, box.y0 + box.height / 2, "?") for box in hidden)
 
     def step_at(self, x: float, y: float, step: int) -> int | None:
         reach = [box.padded(_GAP / 2) for box in self._boxes]

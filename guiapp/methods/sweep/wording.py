@@ -5,7 +5,7 @@ from dataclasses import asdict
 from guiapp.methods.sweep.refits import REFITS
 from guiapp.methods.sweep.trace import SweepTrace
 from guiapp.methods.sweep.values import written
-from guiapp.methods.wording import Wording
+from guiapp.methods.wording import TextTable, Wording
 from guiapp.words import capital, sentences
 
 
@@ -67,7 +67,7 @@ class SweepWording(Wording[SweepTrace]):
     def _verdict(self, step: int) -> str | None:
         trace, best = self.trace, self.trace.result_step
         mean, training = trace.curves["mean"], trace.curves["train_mean"]
-        if not trace.last_step:
+        if not trace.last_step or (self.hides_next and step < trace.last_step):
             return None
         if mean.max() - mean.min() < 1e-12:
             return "Every value scores the same."
@@ -85,17 +85,21 @@ class SweepWording(Wording[SweepTrace]):
     def recall_heading(self, step: int) -> str:
         return f"{super().recall_heading(step)} at {self.label} {self.value(step)}"
 
-    def details(self, step: int) -> list[str]:
-        trace = self.trace
-        rows = [(self.label, "folds ± sd", "training", "bias", "variance", "error", "")]
+    def tables(self, step: int) -> list[TextTable]:
+        trace, rows = self.trace, []
+        header = self.label, "folds ± sd", "training", "bias", "variance", "error", ""
         for number in range(trace.last_step + 1):
             now = {name: f"{curve[number]:.3f}" for name, curve in trace.curves.items()}
             scores = f"{now['mean']} ± {now['std']}", now["train_mean"]
             parts = now["bias"], now["variance"], now["error"]
             note = "best" if number == trace.result_step else ""
             rows.append((self.value(number), *scores, *parts, note))
-        table = ["  {:<16}{:<15}{:>9}{:>8}{:>10}{:>8}  {}".format(*row).rstrip() for row in rows]
-        return [f"{self.model}:", *table]
+        return [TextTable(self.model, header, rows)]
+
+    def details(self, step: int) -> list[str]:
+        [(title, header, rows)] = self.tables(step)
+        line = "  {:<16}{:<15}{:>9}{:>8}{:>10}{:>8}  {}"
+        return [f"{title}:", *(line.format(*row).rstrip() for row in (header, *rows))]
 
 
 WORDING = SweepWording

@@ -128,14 +128,12 @@ class AlphaPlot(StepChart):
 
     def keys(self, step: int) -> list[Key]:
         trace = self.trace
-        alpha = number(trace.alpha(trace.chosen_step)) if self._shows_choice(step) else "?"
+        is_hidden = self.hides_next and step < self.last
+        alpha = "?" if is_hidden else number(trace.alpha(trace.chosen_step))
         keys = [Key("chosen", self._chosen, f" {alpha}")]
         if trace.preset_alpha:
             keys.append(Key(f"preset {trace.preset_alpha:g}", self._preset))
         return keys
-
-    def _shows_choice(self, step: int) -> bool:
-        return step == self.last or not self.hides_next
 
     def place_of(self, steps: ArrayLike) -> Floats:
         return np.asarray(self._x[np.asarray(steps, np.intp)])
@@ -161,14 +159,9 @@ class AlphaPlot(StepChart):
         else:
             self.spread(steps, self._low, self._high, faded(theme.muted, 0.22))
         self.curve(steps, self._mean, Stroke(theme.ink, 1.8))
-        chosen = self._x[self.trace.chosen_step]
-        self._choice = self.upright(chosen, self._chosen, animated=self.hides_next)
+        self.reveal(self.last, self.upright(self._x[self.trace.chosen_step], self._chosen))
         if self.trace.preset_alpha:
             self.upright(self.trace.preset_alpha, self._preset)
-
-    def update(self, moment: Moment) -> None:
-        super().update(moment)
-        self._choice.set_visible(self._shows_choice(moment.step))
 
     def step_at(self, x: float, y: float, step: int) -> int | None:
         return int(np.abs(np.log(self._x / x)).argmin())

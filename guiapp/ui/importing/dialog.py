@@ -32,8 +32,8 @@ from guiapp.ui.widgets import (
     described,
     plain_label,
     resize_within_screen,
-    without_flags,
 )
+from guiapp.words import without_flags
 
 _ROLE_TIPS = {
     Role.FEATURE: "Learn from the selected columns. Text becomes a 0/1 feature for each value.",

@@ -1,0 +1,1 @@
+"""One HTML file, for people who have installed nothing."""
