@@ -223,7 +223,10 @@ class Documents(QObject):
             try:
                 sketch = Sketch.copy_of(picture.plane, classes, source.file)
                 begin = partial(self._begin_painting, sketch, anew=not source.painted)
-                self._unless_decisions_unsaved(begin)
+                if self._session.experiment.source.decisions:
+                    self.unless_data_unsaved(begin)
+                else:
+                    begin()
             except InputError as error:
                 self.failed.emit(InputError(f"{error} For a blank canvas, press Ctrl+N."))
 
@@ -238,7 +241,7 @@ class Documents(QObject):
     def save(self, *, ask: bool = False, then: Then | None = None) -> None:
         experiment, deck = self._session.experiment_to_save(), self._session.state.deck
         # A lecture opens at its start, unless that would lose the view on screen.
-        if deck.slide and deck.slide.is_shown_by(experiment):
+        if self._session.state.is_on_slide:
             experiment = deck.slides[0].experiment
         saved = Saved(experiment, deck.lecture)
         path = None if ask else self.path
@@ -296,32 +299,14 @@ class Documents(QObject):
             then()
 
     def unless_data_unsaved(self, then: Then) -> None:
-        """Before other data is shown. A lecture stays, and a painting is safe only on a slide."""
+        """Before other data is shown. A lecture stays, and work is then safe only on a slide."""
         state, button = self._session.state, QMessageBox.StandardButton
         if not state.deck.slides:
             self.unless_unsaved(then)
-        elif not state.has_loose_painting:
-            self._unless_decisions_unsaved(then)
-        else:
-            answer = self._ask_to_save("Unsaved painting", "Save the painted data as a new slide?")
-            if answer == button.Discard or (answer == button.Save and self._editor.add()):
-                then()
-
-    @property
-    def _has_unsaved_decisions(self) -> bool:
-        """Those that a slide holds are the lecture's to save."""
-        state = self._session.state
-        on_slides = [slide.experiment.source.decisions for slide in state.deck.slides]
-        return state.experiment.source.decisions not in ((), self._saved_decisions, *on_slides)
-
-    def _unless_decisions_unsaved(self, then: Then) -> None:
-        if not self._has_unsaved_decisions:
+        elif not (work := state.work_on_no_slide):
             then()
-        elif not self._session.state.deck.slides:
-            self.unless_unsaved(then)
         else:
-            answer = self._ask_to_save("Unsaved decisions", "Keep your decisions on a new slide?")
-            button = QMessageBox.StandardButton
+            answer = self._ask_to_save(f"Unsaved {work}", f"Save your {work} as a new slide?")
             if answer == button.Discard or (answer == button.Save and self._editor.add()):
                 then()
 
@@ -331,11 +316,12 @@ class Documents(QObject):
             self._after_saving = later
             return False
         state, button = self._session.state, QMessageBox.StandardButton
+        decisions = state.experiment.source.decisions
         if state.deck.unsaved:
             answer = self._ask_to_save("Unsaved slides", "Save the lecture first?")
         elif state.painting and state.painting.unsaved:
             answer = self._ask_to_save("Unsaved painting", "Save the painted data first?")
-        elif self._has_unsaved_decisions:
+        elif state.has_decisions_on_no_slide and decisions != self._saved_decisions:
             answer = self._ask_to_save("Unsaved decisions", "Save your decisions first?")
         else:
             return True

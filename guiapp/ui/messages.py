@@ -46,7 +46,8 @@ class Messages(QObject):
         # A banner that came and went would move the maps under the brush.
         is_painting = state.painting and state.painting.tools_out
         advice = None
-        if picture and not (state.presenting or is_painting):
+        # A slide's settings are its author's choice, and advice could answer its question.
+        if picture and not (state.presenting or is_painting or state.is_on_slide):
             advice = picture.experiment.record.wording(picture.trace).advice()
         if advice:
             remedy = advice.button, partial(self._session.change, **advice.settings)

@@ -113,13 +113,27 @@ class WindowState:
     editing_slides: bool = False
 
     @property
-    def has_loose_painting(self) -> bool:
-        """Whether the data was painted by the user and is on no slide."""
+    def is_on_slide(self) -> bool:
+        """Whether the current slide holds all that is on screen, but for how it is looked at."""
+        slide, experiment = self.deck.slide, self.experiment
+        if not (slide and slide.is_shown_by(experiment)):
+            return False
+        return slide.experiment.source.decisions == experiment.source.decisions
+
+    @property
+    def has_decisions_on_no_slide(self) -> bool:
+        on_slides = [slide.experiment.source.decisions for slide in self.deck.slides]
+        return self.experiment.source.decisions not in ((), *on_slides)
+
+    @property
+    def work_on_no_slide(self) -> str:
+        """What the user has done to the data, and would lose by turning to a slide."""
         source, painting = self.experiment.source, self.painting
         is_untouched = painting and not (len(painting.sketch.y) and painting.earlier)
-        if not source.painted or is_untouched:
-            return False
-        return all(each.experiment.source.origin is not source.origin for each in self.deck.slides)
+        on_slides = [slide.experiment.source.origin for slide in self.deck.slides]
+        if source.painted and not is_untouched and source.origin not in on_slides:
+            return "painting"
+        return "decisions" if self.has_decisions_on_no_slide else ""
 
     @property
     def tab_name(self) -> str:

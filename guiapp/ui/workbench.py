@@ -123,7 +123,7 @@ class Workbench(QWidget):
         middle.addWidget(self.inspector)
         middle.addWidget(self.slide_panel)
         right = QVBoxLayout()
-        for part in self._top, self.strip, self.slide_bar, self.paint_bar, self.messages.banner:
+        for part in self._top, self.slide_bar, self.strip, self.paint_bar, self.messages.banner:
             right.addWidget(part)
         right.addLayout(middle, 1)
         right.addWidget(self.stage.caption)

@@ -1,6 +1,6 @@
 """The slide's title and note, above the figure."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPalette, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
@@ -57,6 +57,7 @@ class SlideBar(QWidget):
         ):
             button = described(QToolButton(autoRaise=True), name, tip)
             button.setArrowType(arrow)
+            button.setIconSize(QSize(22, 22))
             button.clicked.connect(action)
             top.addWidget(button)
         top.insertWidget(3, self.status)

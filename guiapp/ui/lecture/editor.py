@@ -101,9 +101,8 @@ class SlideEditor(QObject):
 
     def _turn_to(self, deck: Deck) -> None:
         """The view follows, unless it is the user's own and would be lost."""
-        session, old = self._session, self._deck.slide
+        session = self._session
         state = replace(session.state, deck=deck)
-        was_on_slide = old and old.is_shown_by(session.experiment)
-        if deck.slide and was_on_slide and not state.has_loose_painting:
+        if deck.slide and session.state.is_on_slide and not state.work_on_no_slide:
             state = state.opened(deck.slide.experiment)
         session.restore(state)
