@@ -9,6 +9,9 @@ from guiapp.data.split import Split
 from guiapp.models.ensemble import Tally, TreeEnsemble, TreeVotes
 from guiapp.traces.members import MAX_TREE_BYTES, size_of
 
+# In seconds. Fitting and counting run faster in bursts, which keep their code in the cache.
+_BURST = 0.005
+
 
 class Stage(NamedTuple):
     """A new member, and the ensemble up to it."""
@@ -38,17 +41,35 @@ def favoured(trees: list[TreeVotes], leaves: list[Ints], class_count: int) -> In
     return tally.winners()
 
 
-def stages(model: TreeEnsemble, split: Split, rows: slice = slice(None)) -> Iterator[Stage]:
-    """Fits to the training rows, and follows these rows."""
+class _Member(NamedTuple):
+    fitted: Any
+    trees: list[TreeVotes]
+    seconds: float
+    too_big: bool
+
+
+def _members(model: TreeEnsemble, split: Split) -> Iterator[_Member]:
+    """It fits a few before it gives any, but goes no further than one that is too big."""
     size, seconds, start = 0, 0.0, time.thread_time()
+    waiting, due = [], time.monotonic() + _BURST
     for member, fitted in enumerate(model.iter_fit(split.X[split.train], split.y[split.train])):
         seconds += time.thread_time() - start
+        trees = model.tree_votes(member)
+        size += sum(size_of(each.tree) for each in trees)
+        too_big = size > MAX_TREE_BYTES and member + 1 < model.n_estimators
+        waiting.append(_Member(fitted, trees, seconds, too_big))
+        if too_big or time.monotonic() > due:
+            yield from waiting
+            waiting, due = [], time.monotonic() + _BURST
+        start = time.thread_time()
+    yield from waiting
+
+
+def stages(model: TreeEnsemble, split: Split, rows: slice = slice(None)) -> Iterator[Stage]:
+    """Fits to the training rows, and follows these rows. The model may be a few members ahead."""
+    for member, (fitted, trees, seconds, too_big) in enumerate(_members(model, split)):
         if member == 0:
             recoded = model.recoder_.transform(split.X[rows])
             tally = model.start_tally(len(recoded))
-        trees = model.tree_votes(member)
         leaves = tally.add_member(trees, recoded)
-        size += sum(size_of(each.tree) for each in trees)
-        too_big = size > MAX_TREE_BYTES and member + 1 < model.n_estimators
         yield Stage(member, fitted, trees, leaves, tally.votes, tally.winners(), seconds, too_big)
-        start = time.thread_time()

@@ -113,7 +113,7 @@ def test_default_members(method, data, settings, name):
 def test_a_forest_that_outgrows_its_memory_stops_with_the_reason(monkeypatch):
     monkeypatch.setattr(stages, "MAX_TREE_BYTES", 50_000)
     trace = traced("forest", "moons", depth="full")
-    assert 1 < trace.last_step < 30
+    assert 1 < trace.last_step == len(trace.model.estimators_) < 30
     assert "smaller depth" in trace.stopped
 
 

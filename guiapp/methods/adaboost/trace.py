@@ -90,8 +90,8 @@ def run(recipe: Recipe[BoostSettings], split: Split, report: OnProgress) -> Boos
             stage,
             rows,
             multiples,
-            error=model.estimator_errors_[-1],
-            alpha=model.estimator_weights_[-1],
+            error=model.estimator_errors_[stage.member],
+            alpha=model.estimator_weights_[stage.member],
             heaviest_weight=weights[weights.argmax()],
             member=recorder.member_hits(stage),
         )

@@ -99,6 +99,7 @@ def run(recipe: Recipe[BagSettings], split: Split, report: OnProgress) -> BagTra
     out_of_bag = Tally(split.class_count, len(y))
     covered, training = np.zeros(len(y), bool), answers(split, split.train)
     covered_by_class: list[Ints] = []
+    no_votes = np.zeros((1, split.class_count))
 
     def trace(outvoted: Suspects, own_votes: Floats | None = None) -> BagTrace:
         shared = split, model, tuple(recorder.rounds), recorder.stopped, recorder.single_trees
@@ -107,7 +108,7 @@ def run(recipe: Recipe[BagSettings], split: Split, report: OnProgress) -> BagTra
     for stage in recorder.fit():
         counts = model.sample_counts(stage.member)
         # The rows that it drew get no vote.
-        node_votes = np.vstack([stage.trees[0].votes, np.zeros(split.class_count)])
+        node_votes = np.concatenate([stage.trees[0].votes, no_votes])
         seen = split.with_copies(counts > 0)
         leaves = np.where(seen, len(node_votes) - 1, stage.leaves[0][split.train])
         out_of_bag.add(node_votes, leaves)
