@@ -189,3 +189,17 @@ def test_the_window_fits_a_small_projector(app):
     least = app.shell.minimumSizeHint()
     assert least.width() <= 1280
     assert least.height() <= 690
+
+
+def test_gradient_boosting_offers_each_classs_tree(app):
+    app.press("Ctrl+2").choose("Method", "Gradient boosting").type("Rounds", 3).settle()
+    shown = [box for box in app.bench.sidebar.findChildren(QComboBox) if box.isVisible()]
+    assert "Tree of" not in [box.accessibleName() for box in shown]
+    app.choose("Data", "iris").settle()
+    assert "y − p of setosa" in app.caption
+    trace = app.trace
+    app.choose("Tree of", "virginica").settle()
+    assert "y − p of virginica" in app.caption
+    assert app.trace is trace
+    app.choose("Data", "spiral").settle()
+    assert app.control("Tree of").currentText() == "0"

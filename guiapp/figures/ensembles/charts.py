@@ -108,7 +108,8 @@ class EnsembleScores(ScoreCurves):
     def __init__(self, trace: EnsembleTrace, theme: Theme, curves: Sequence[Curve]) -> None:
         super().__init__(trace, theme, "accuracy", capital(trace.split.score_name), curves)
         stump, full = trace.single_trees
-        self._singles = [("stump", stump, Stroke(theme.grey, 1.2, "-."))]
+        label = "↓ stump" if stump < self.scales()[1].low else "stump"
+        self._singles = [(label, stump, Stroke(theme.grey, 1.2, "-."))]
         if gets_full_tree(trace.split):
             self._singles.append(("full tree", full, Stroke(faded(theme.grey, 0.55), 3)))
 

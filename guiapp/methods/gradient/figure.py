@@ -43,7 +43,7 @@ class LossCurves(RoundCurves):
         if trace.split.test_count:
             curves.append(Curve("test_loss", "test", Stroke(theme.ink, 2)))
         title = "Log loss, classes weighted alike" if trace.split.balance else "Log loss"
-        super().__init__(trace, theme, "loss", title, curves, floor=0)
+        super().__init__(trace, theme, "loss", title, curves)
         self._best, self._star = trace.best_round, Mark("*", 9, theme.paper, theme.ink, 1.2)
 
     def keys(self, step: int) -> list[Key]:

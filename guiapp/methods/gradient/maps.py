@@ -103,7 +103,7 @@ class ResidualMap(MemberMap):
         theme = self.theme
         keys = [Key("+", Mark("o", 8, theme.muted)), Key("−", Mark("o", 8, None, theme.muted))]
         remarks = [Key("area = residual")]
-        if self.cloud.plane.is_exact or self.trace.model.max_depth == 1:
+        if self.plane.is_exact or (self.plane.features and self.trace.model.max_depth == 1):
             keys += self.members.scale_keys()
             remarks.append(Key("shade = leaf value"))
         if self.trace.model.subsample < 1:
@@ -150,7 +150,7 @@ class ResidualMap(MemberMap):
             # y - p is positive in the tree's own class, and negative in every other.
             if code == self.members.code:
                 return mark
-            return Mark(mark.shape, mark.size, None, theme.colour(code), min(1.1, half / 8))
+            return Mark(mark.shape, mark.size, None, theme.colour(code), min(1.1, half / 5))
 
         undrawn = cloud.alike(cloud.train[~drawn], self._undrawn)
         return undrawn + cloud.by_kind(cloud.train[drawn], kinds[drawn], mark_of)
