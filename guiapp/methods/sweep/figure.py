@@ -22,7 +22,7 @@ _BAR = 0.36  # half of a bar's width, in steps
 def scene(trace: SweepTrace, cloud: Cloud, view: MapView) -> Scene:
     theme, words = cloud.theme, SweepWording(trace, view.hide_next)
     if not cloud.plane.is_exact:
-        cloud = ScoredCloud(cloud.plane, theme)
+        cloud = ScoredCloud(cloud.plane, theme, view.point_labels)
     lower = [ValidationCurve(trace, theme), RefitMap(trace, cloud), BiasVariance(trace, theme)]
     slots = [Slot(SmallMaps(trace, cloud), 0, 1, _MAPS_FROM, 1), *row(lower, 0, _MAPS_FROM)]
     keys = [*cloud.keys(), Key(f"{words.model}, on {trace.split.dataset.name}"), *cloud.notes()]

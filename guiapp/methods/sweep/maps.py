@@ -31,8 +31,8 @@ _SHADE = 0.24
 class ScoredCloud(Cloud):
     """The scored rows alone: with no regions to draw, it is they that show a model's mistakes."""
 
-    def __init__(self, plane: Plane, theme: Theme) -> None:
-        super().__init__(plane, theme, show_test=False)
+    def __init__(self, plane: Plane, theme: Theme, labels: str) -> None:
+        super().__init__(plane, theme, show_test=False, labels=labels)
         self.train = self.shown = marked_rows(plane.split)
         self.home, self.is_large = plane.extent, False
 
