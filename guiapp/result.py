@@ -68,7 +68,7 @@ class Result:
 
     def _pinned_step(self, trace: Trace) -> int:
         pin = self.experiment.pin
-        if pin and pin.step is not None:
+        if pin and not trace.steps_align:
             return min(pin.step, trace.last_step)
         is_answer = self.step == self.trace.result_step
         return trace.result_step if is_answer else min(self.step, trace.last_step)
@@ -296,7 +296,7 @@ def _as_asked(opened: Experiment, command: str, values: dict[str, Any]) -> Exper
             own = {name: value, str(METHODS[name].model_setting): command}
             own |= {n: v for n, v in values.items() if n in METHODS[name].settings.specs()}
             experiment = experiment.changed(method=name, picked=experiment.source).changed(**own)
-    if experiment.recipe != opened.recipe:
+    if experiment.recipe != opened.recipe or values.keys() & experiment.record.resets_step:
         # A saved step belongs to the saved settings.
         experiment = experiment.changed(step=None)
     for name in filter(None, (experiment.map_view.x_axis, experiment.map_view.y_axis)):

@@ -23,6 +23,8 @@ def values_of(spec):
         return st.booleans()
     if spec.several:
         return st.sampled_from([None, "boost depth=3", "prune sigma=2.5 whiten=off,tree"])
+    if spec.label == "Open branch":
+        return st.text("LR")
     kinds = [st.just(word) for word in spec.words]
     if spec.limits:
         kinds.append((st.integers if spec.is_whole else st.floats)(*spec.limits))

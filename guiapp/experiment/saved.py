@@ -160,11 +160,10 @@ def _methods(described: dict[str, Any]) -> dict[str, MethodSettings]:
 
 
 def _pin(described: dict[str, Any]) -> Pin:
-    step = described.get("step")
     return Pin(
         METHODS[described["method"]].command,
         Preparation(**described.get("preparation", {})),
         _methods(described),
-        None if step is None else max(0, int(step)),
+        max(0, int(described.get("step") or 0)),
         bool(described.get("beside")),
     )

@@ -24,7 +24,7 @@ class Pin:
     method: str
     preparation: Preparation
     methods: Mapping[str, MethodSettings]
-    step: int | None = None  # None keeps pace with the run on screen
+    step: int = 0  # where it stays, if it cannot keep pace with the run on screen
     beside: bool = False  # whether its map is shown
 
 
@@ -98,9 +98,7 @@ class Experiment:
         )
 
     def with_pin(self, step: int) -> Self:
-        """Where settings choose the step, the step is part of what is pinned."""
-        own_step = step if self.record.resets_step else None
-        return replace(self, pin=Pin(self.method, self.preparation, self.methods, own_step))
+        return replace(self, pin=Pin(self.method, self.preparation, self.methods, step))
 
     @property
     def rows_identity(self) -> object:

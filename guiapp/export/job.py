@@ -63,7 +63,8 @@ def make_scene(
     # The ghost of the very same run would show what comes next.
     if pin and pinned and run and not (view.hide_next and pinned.recipe == experiment.recipe):
         before = _method_scene(pinned, run.trace.as_viewed(pinned.view), run.plane or plane, theme)
-        scene = with_ghost(scene, Ghost(before, pin_label(experiment), pin.beside, pin.step))
+        step = None if trace.steps_align else pin.step
+        scene = with_ghost(scene, Ghost(before, pin_label(experiment), pin.beside, step))
     if view.enlarged and view.enlarged in scene.panels:
         scene = scene.alone(view.enlarged)
     maps = [slot.panel for slot in scene.slots if isinstance(slot.panel, Map)]

@@ -14,6 +14,7 @@ from guiapp.figures.legend import Key
 from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.point_labels import ALL_UP_TO, PointLabels
 from guiapp.figures.scales import Scale
+from guiapp.figures.spotlight import Spotlight
 from guiapp.figures.theme import Mark
 
 _PALE = 0.22  # of dots that lie under markers
@@ -50,6 +51,7 @@ class Map(Panel):
         self.raster = Raster.over(self.view, width, height, cell)
         self._selection = Points(ax, animated=True)
         self._selection.set_zorder(5)
+        self.spotlight: Spotlight | None = None  # made when it is first needed
         if self.cloud.labels == "rows":
             self._plot_row_numbers()
 
@@ -90,9 +92,12 @@ class Map(Panel):
         Points(self.ax, self.cloud.by_class(self.cloud.train) + self.cloud.test_rows())
 
     def depends_on(self, moment: Moment) -> Hashable:
-        return moment.step, moment.selected
+        return moment.step, moment.selected, moment.pointed
 
     def update(self, moment: Moment) -> None:
+        if moment.pointed or self.spotlight:
+            self.spotlight = self.spotlight or Spotlight(self, self.cloud)
+            self.spotlight.show(moment.pointed, self.view)
         self._selection.groups = []
         if (index := moment.selected) is None:
             return

@@ -1,6 +1,6 @@
 """A panel: what one titled Axes shows. Its picture depends only on the moment shown."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,12 +14,31 @@ from guiapp.figures.legend import Key
 from guiapp.figures.scales import Scale
 from guiapp.figures.text import Labels, Typeface
 from guiapp.figures.theme import SMALL, Colour, Mark, Stroke, Theme
+from guiapp.models.recoding import Recoder
+from guiapp.models.tree import Tree
+
+
+class Branch(NamedTuple):
+    """One node of a tree."""
+
+    tree: Tree
+    recoder: Recoder
+    node: int
+
+
+class Spot(NamedTuple):
+    """Something in a panel that answers to the mouse."""
+
+    tip: str
+    branch: Branch | None  # what the maps light while the mouse is on it
+    click: Mapping[str, object]  # the view settings that a click asks for
 
 
 class Moment(NamedTuple):
     step: int
     progress: float = 1  # of the transition from the step before
     selected: int | None = None  # a row's index in the split
+    pointed: Branch | None = None  # under the mouse
 
     def phase(self, start: float, end: float) -> float:
         """How far a part of the transition has come, eased, from 0 to 1."""
@@ -91,6 +110,10 @@ class Panel:
 
     def step_at(self, x: float, y: float, step: int) -> int | None:
         """The step that a click on this point of the data asks for, while `step` is shown."""
+        return None
+
+    def spot_at(self, x: float, y: float) -> Spot | None:
+        """What is at this point of the data, in the picture that it last drew."""
         return None
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from guiapp.data.options import Preparation
+from guiapp.errors import InputError
 from guiapp.setting import Settings, setting
 
 if TYPE_CHECKING:
@@ -106,7 +107,24 @@ class MapView(View):
 
 
 @dataclass(frozen=True)
-class EnsembleView(MapView):
+class DiagramView(MapView):
+    """The view of a figure that can show a tree."""
+
+    branch: str | None = setting(
+        None,
+        "Open branch",
+        "The branch that a tree's diagram keeps open, as its turns from the root, such as LRL.",
+        in_menu=True,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if set(self.branch or "") - {"L", "R"}:
+            raise InputError(f"A branch is a row of L and R, such as LRL, not {self.branch!r}.")
+
+
+@dataclass(frozen=True)
+class EnsembleView(DiagramView):
     detail: str = setting(
         "curves",
         "Lower row",

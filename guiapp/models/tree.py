@@ -80,6 +80,13 @@ class Tree:
         weight = self.weight[:, None]
         return self.sum_upwards(values * weight) / np.where(weight, weight, 1)
 
+    def branch(self, node: int) -> range:
+        """This node and all below it."""
+        last = node
+        while self.right[last] != LEAF:
+            last = self.right[last]
+        return range(node, last + 1)
+
     def path_to(self, node: int) -> Ints:
         """The nodes from the root down to this one."""
         path = [0]

@@ -21,8 +21,12 @@ class PruningPath:
     def __init__(self, X: Floats, codes: Ints, seed: int, weights: Floats | None = None) -> None:
         self.recoder = Recoder().fit(X)
         self.tree = tree = full_tree(self.recoder.transform(X), codes, weights, seed)
-        self.leaf_from, weakest = _weakest_links(tree)
+        leaf_from, weakest = _weakest_links(tree)
         self.alphas: Floats = np.unique(np.clip([0, *weakest], 0, None))
+        self._collapse_from(leaf_from)
+
+    def _collapse_from(self, leaf_from: Floats) -> None:
+        tree, self.leaf_from = self.tree, leaf_from
         self.leaf_until = np.full(len(tree.left), np.inf)
         for nodes in tree.splits_by_depth():
             until = np.minimum(self.leaf_from[nodes], self.leaf_until[nodes])

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -72,6 +72,8 @@ class Reasons:
 @dataclass(frozen=True, eq=False)
 class Trace(ABC):
     split: Split
+
+    steps_align: ClassVar[bool] = True  # whether a step means the same in another run
     # Where decisions changed test rows: the result's score on those rows as they were read.
     score_as_read: float | None = field(default=None, kw_only=True)
 

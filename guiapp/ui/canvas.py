@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QToolTip
 from guiapp.data.projection import Limits
 from guiapp.figures.blitter import Blitter
 from guiapp.figures.maps import Map
-from guiapp.figures.panel import Moment, Panel
+from guiapp.figures.panel import Branch, Moment, Panel, Spot
 from guiapp.figures.renderer import WordRenderer
 from guiapp.figures.scene import ENLARGED_TYPE, Scene
 from guiapp.figures.sheet import LEAST_SCALE, Page, Sheet
@@ -71,6 +71,7 @@ class Canvas(FigureCanvasQTAgg):
     step_asked = Signal(int)
     zoom_asked = Signal(object)
     title_clicked = Signal(str)  # the panel's name
+    view_asked = Signal(object)  # new values of view settings
     picked = Signal(object)  # a row's index, or None
 
     def __init__(self) -> None:
@@ -181,6 +182,17 @@ class Canvas(FigureCanvasQTAgg):
         panel = self._under(event)
         return panel.row_at(*self._pixel(event)) if isinstance(panel, Map) else None
 
+    def _spot_under(self, event: QSinglePointEvent) -> Spot | None:
+        if not (sheet := self.sheet) or not (panel := self._under(event)):
+            return None
+        sheet.update(self.moment)  # the paint that it waits for may not have come
+        return panel.spot_at(*self._touch(panel, event).data().tolist())
+
+    def _point_at(self, branch: Branch | None) -> None:
+        if branch != self.moment.pointed:
+            self.moment = self.moment._replace(pointed=branch)
+            self.update()
+
     def _step_at(self, panel: Panel, touch: Touch) -> int | None:
         x, y = touch.data().tolist()
         return panel.step_at(x, y, self.moment.step)
@@ -190,6 +202,11 @@ class Canvas(FigureCanvasQTAgg):
             self.title_clicked.emit(titled.name)
             return
         if self._gesture or not (panel := self._under(event)):
+            return
+        if spot := self._spot_under(event):
+            # After the first click of two, another node is under the mouse.
+            if spot.click and event.type() != QEvent.Type.MouseButtonDblClick:
+                self.view_asked.emit(spot.click)
             return
         paints = isinstance(panel, Map) and event.button() == Qt.MouseButton.LeftButton
         tool, touch = self.tool if paints else None, self._touch(panel, event)
@@ -236,6 +253,13 @@ class Canvas(FigureCanvasQTAgg):
                 self.zoom_asked.emit(limits)
 
     def _hover(self, event: QMouseEvent) -> None:
+        spot = self._spot_under(event)
+        self._point_at(spot.branch if spot else None)
+        if spot:
+            QToolTip.showText(event.globalPosition().toPoint(), as_typed(spot.tip), self)
+            shapes = Qt.CursorShape
+            self.setCursor(shapes.PointingHandCursor if spot.click else shapes.ArrowCursor)
+            return
         if self.scene and self._title_under(event):
             tip = "Back to all panels (Esc)" if self.scene.enlarged else "Enlarge this panel"
             QToolTip.showText(event.globalPosition().toPoint(), tip, self)
@@ -255,4 +279,5 @@ class Canvas(FigureCanvasQTAgg):
         self.setCursor(cursor)
 
     def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
         QToolTip.hideText()

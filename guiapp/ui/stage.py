@@ -35,6 +35,7 @@ class Stage(QObject):
         self.canvas.step_asked.connect(self.player.go)
         self.canvas.zoom_asked.connect(session.zoom_to)
         self.canvas.title_clicked.connect(self.toggle_enlarged)
+        self.canvas.view_asked.connect(lambda values: session.change(**values))
         self.canvas.picked.connect(self._on_pick)
         session.picture_changed.connect(self._show_scene)
         session.painting_changed.connect(self._on_painting)

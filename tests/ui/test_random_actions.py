@@ -75,6 +75,7 @@ LISTS = [
     "Splits",
     "Lower row",
     "Scored on",
+    "Steps",
     "X axis",
     "Class",
     "Speed",
@@ -193,7 +194,9 @@ def check_at_rest(app):
     if experiment.method != "compare":  # its table has the fit times
         fresh = Sheet()
         fresh.arrange(scene, sheet.page, app.canvas.zoom)
-        moment = Moment(app.player.step, selected=app.session.selected_index)
+        moment = Moment(
+            app.player.step, selected=app.session.selected_index, pointed=app.canvas.moment.pointed
+        )
         assert (app.picture() == Blitter(fresh).render(moment)).all()
 
 

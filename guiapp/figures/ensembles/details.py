@@ -1,5 +1,7 @@
 """What an ensemble's lower row can show instead of its curves."""
 
+from collections.abc import Hashable
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
@@ -8,7 +10,7 @@ from guiapp.data.projection import Limits
 from guiapp.figures.diagram import Diagram
 from guiapp.figures.ensembles.members import Members
 from guiapp.figures.legend import Key
-from guiapp.figures.panel import Moment, Panel, band_outline
+from guiapp.figures.panel import Moment, Panel, Spot, band_outline
 from guiapp.figures.regions import Grid, Regions, leaf_numbers
 from guiapp.figures.text import LEADING
 from guiapp.figures.theme import Stroke, Theme
@@ -109,9 +111,9 @@ def _outline(card: Limits) -> tuple[list[float], list[float]]:
 class MemberDiagram(_Detail):
     name = "diagram"
 
-    def __init__(self, members: Members) -> None:
+    def __init__(self, members: Members, branch: str | None) -> None:
         super().__init__(members.trace, members.theme)
-        self.members = members
+        self.members, self._branch = members, branch
 
     def title(self, step: int) -> str:
         if not step:
@@ -123,16 +125,21 @@ class MemberDiagram(_Detail):
 
     def plot(self, ax: Axes) -> None:
         super().plot(ax)
-        recoder, split = self.trace.model.recoder_, self.trace.split
-        self._diagram = Diagram(self, recoder, split, self.members.leaf_look)
+        self.diagram = Diagram(self, self.members, self._branch)
+
+    def depends_on(self, moment: Moment) -> Hashable:
+        return moment.step, moment.selected, moment.pointed
+
+    def spot_at(self, x: float, y: float) -> Spot | None:
+        return self.diagram.spot_at(x, y)
 
     def update(self, moment: Moment) -> None:
         super().update(moment)
         if moment.step:
             tree = self.members.tree(moment.step)
-            self._diagram.show(tree, np.flatnonzero(tree.left == LEAF))
+            self.diagram.show(tree, np.flatnonzero(tree.left == LEAF), moment)
         else:
-            self._diagram.hide()
+            self.diagram.hide()
 
 
 class Importances(_Detail):

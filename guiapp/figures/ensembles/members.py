@@ -4,7 +4,7 @@ import numpy as np
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.figures.cloud import Cloud
-from guiapp.figures.diagram import DIAGRAM_KEYS, LeafLook, voting_leaf
+from guiapp.figures.diagram import Nodes
 from guiapp.figures.legend import Key
 from guiapp.figures.regions import FLAT, Grid, Regions, on_axes
 from guiapp.models.patches import node_bounds
@@ -13,11 +13,14 @@ from guiapp.traces.rounds import EnsembleTrace
 from guiapp.words import capital
 
 
-class Members:
+class Members(Nodes):
     """Each is one tree, whose leaves vote for a class. Other kinds of member subclass it."""
 
+    size_name = "draws"
+
     def __init__(self, trace: EnsembleTrace, cloud: Cloud) -> None:
-        self.trace, self.cloud, self.theme = trace, cloud, cloud.theme
+        super().__init__(trace.split, trace.model.recoder_, cloud.theme)
+        self.trace, self.cloud = trace, cloud
 
     def tree(self, step: int) -> Tree:
         return self.trace.tree(step)
@@ -33,12 +36,6 @@ class Members:
     def thumbnail_keys(self) -> list[Key]:
         is_exact = self.cloud.plane.is_exact
         return [Key("the regions of each" if is_exact else "the first split of each")]
-
-    def diagram_keys(self) -> list[Key]:
-        return DIAGRAM_KEYS
-
-    def leaf_look(self, tree: Tree, node: int) -> LeafLook:
-        return voting_leaf(tree, node, self.trace.split, self.theme)
 
     def leaf_bounds(self, step: int) -> Floats | None:
         """(leaves, x and y, low and high), unless a leaf depends on a feature that is not shown."""

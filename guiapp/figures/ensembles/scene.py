@@ -20,6 +20,7 @@ load_mathtext()
 def ensemble_scene(
     member: MemberMap,
     detail: str,
+    branch: str | None,
     *,
     name: str,
     caption: Callable[[int], str],
@@ -35,7 +36,7 @@ def ensemble_scene(
     score = EnsembleScores(trace, theme, [*scores, *more_scores])
     details: dict[str, tuple[Sequence[Panel], float]] = {
         "members": ([Thumbnails(member.members)], 0.33),
-        "diagram": ([MemberDiagram(member.members)], 0.5),
+        "diagram": ([MemberDiagram(member.members, branch)], 0.5),
         "scores": ([Importances(trace, theme), Confusion(trace, theme, first_step=1)], 0.5),
     }
     lower, height = details.get(detail, (charts, MAPS_FROM))

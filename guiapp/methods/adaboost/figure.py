@@ -18,7 +18,8 @@ from guiapp.figures.theme import Stroke, Theme, faded
 from guiapp.methods.adaboost.trace import BoostTrace
 from guiapp.methods.adaboost.wording import BoostWording
 from guiapp.methods.settings import EnsembleView
-from guiapp.words import number
+from guiapp.models.tree import Tree
+from guiapp.words import number, percent
 
 MAP_PLACES = THIRDS[:2]
 
@@ -28,8 +29,9 @@ def scene(trace: BoostTrace, cloud: Cloud, view: EnsembleView) -> Scene:
     ink, chance = Stroke(theme.ink, 1.4), 1 - 1 / trace.split.class_count
     error, alpha = Curve("error", "error ε", ink), Curve("alpha", "alpha", ink)
     return ensemble_scene(
-        WeightMap(Members(trace, cloud), "area = weight"),
+        WeightMap(Learners(trace, cloud), "area = weight"),
         view.detail,
+        view.branch,
         name=f"Boosting, {trace.member_name}",
         caption=BoostWording(trace).caption,
         charts=[
@@ -38,6 +40,13 @@ def scene(trace: BoostTrace, cloud: Cloud, view: EnsembleView) -> Scene:
             WeightSpread(trace, theme),
         ],
     )
+
+
+class Learners(Members):
+    size_name = "share of the weight"
+
+    def size(self, tree: Tree, node: int) -> str:
+        return percent(tree.weight[node] / tree.weight[0])
 
 
 def _formula(trace: BoostTrace) -> Formula:

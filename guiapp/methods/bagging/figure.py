@@ -28,6 +28,7 @@ def scene(trace: BagTrace, cloud: Cloud, view: EnsembleView) -> Scene:
     return ensemble_scene(
         WeightMap(Members(trace, cloud), "area = draws", hollow="out of bag"),
         view.detail,
+        view.branch,
         name=f"{trace.title}, {trace.member_name}",
         caption=BagWording(trace).caption,
         charts=[

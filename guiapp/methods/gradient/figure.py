@@ -31,6 +31,7 @@ def scene(trace: GradientTrace, cloud: Cloud, view: GradientView) -> Scene:
     return ensemble_scene(
         ResidualMap(ResidualTrees(trace, cloud, tree_number)),
         view.detail,
+        view.branch,
         name=f"Gradient boosting, {trace.member_name}",
         caption=partial(GradientWording(trace).caption, tree_number=tree_number),
         charts=[LossCurves(trace, cloud.theme), LossShapes(trace, cloud)],

@@ -34,6 +34,7 @@ class ResidualTrees(Members):
         super().__init__(trace, cloud)
         self.number, self.code = tree_number, trace.tree(1, tree_number).code
         self.class_name = class_name(trace.split.dataset.classes[self.code])
+        self.size_name = "weight" if trace.split.balance else "rows"
         theme = self.theme
         # With two classes, what one loses the other gains.
         self._against = theme.colour(0) if trace.split.class_count == 2 else theme.muted
@@ -69,17 +70,20 @@ class ResidualTrees(Members):
         return [Key(f"the first split of each tree for {self.class_name}")]
 
     def diagram_keys(self) -> list[Key]:
-        size = "weight" if self.trace.split.balance else "rows"
-        remarks = "yes goes left", f"leaf: value, {size}", "stack: a folded branch"
+        remarks = "yes goes left", f"above: {self.size_name}", "leaf: value", "stack: folded"
         return [*self.scale_keys(), *map(Key, remarks)]
 
     def leaf_look(self, tree: Tree, node: int) -> LeafLook:
         # A folded branch has no value, so it takes the sign of its mean residual.
         is_leaf = tree.left[node] == LEAF
         value = cast("ResidualTree", tree).values[node] if is_leaf else tree.means[node, 0]
-        weight = tree.weight[node]
-        size = number(weight) if self.trace.split.balance else f"{weight:,.0f}"
-        return LeafLook((f"{'+' if value > 0 else ''}{number(value)}", size), *self._tint(value))
+        return LeafLook((f"{'+' if value > 0 else ''}{number(value)}",), *self._tint(value))
+
+    def size(self, tree: Tree, node: int) -> str:
+        return number(tree.weight[node]) if self.split.balance else super().size(tree, node)
+
+    def class_mix(self, tree: Tree, node: int) -> None:
+        """Its nodes hold residuals, and no classes."""
 
     def shade(
         self, regions: Regions, step: int, grid: Grid, leaves: Ints, strength: float = FLAT

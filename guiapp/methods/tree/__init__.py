@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from guiapp.methods.record import Action, Method
 from guiapp.methods.settings import (
     ALPHAS,
-    MapView,
+    DiagramView,
     MethodSettings,
     folds_setting,
 )
@@ -26,11 +26,17 @@ class TreeSettings(MethodSettings):
 
 
 @dataclass(frozen=True)
-class TreeView(MapView):
+class TreeView(DiagramView):
+    mode: str = setting(
+        "pruning",
+        "Steps",
+        "Prune the full tree branch by branch, or grow it split by split.",
+        words=("pruning", "growing"),
+    )
     charts: str = setting(
         "curves",
         "Lower chart",
-        "What is under the map: the cross-validated curve, or the confusion matrix.",
+        "What is under the map: the curve of scores, or the confusion matrix.",
         words=("curves", "scores"),
     )
 
@@ -51,6 +57,6 @@ METHOD = Method(
     package=__name__,
     settings=TreeSettings,
     view=TreeView,
-    resets_step=("ccp_alpha",),
+    resets_step=("ccp_alpha", "mode"),
     actions=(_BAG,),
 )

@@ -11,63 +11,56 @@ from guiapp.figures.artists import Points
 from guiapp.figures.charts import StepChart, plot_baseline, score_scale
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.confusion import Confusion
-from guiapp.figures.diagram import DIAGRAM_KEYS, Diagram
 from guiapp.figures.legend import Key
 from guiapp.figures.maps import Map
 from guiapp.figures.panel import Moment, Panel, Series
 from guiapp.figures.regions import Regions, on_axes
-from guiapp.figures.scales import Scale, log_span
+from guiapp.figures.scales import Scale, log_span, steps_scale
 from guiapp.figures.scene import Scene, Slot
 from guiapp.figures.theme import DASHED, DOTTED, Mark, Stroke, Theme, faded
 from guiapp.methods.tree import TreeView
+from guiapp.methods.tree.diagrams import GrowingDiagram, PrunedDiagram
+from guiapp.methods.tree.gains import GainPlots
+from guiapp.methods.tree.growth import GrowthTrace
+from guiapp.methods.tree.subtrees import Subtrees
 from guiapp.methods.tree.trace import TreeTrace
-from guiapp.methods.tree.wording import TreeWording
+from guiapp.methods.tree.wording import wording_of
 from guiapp.models.patches import node_bounds
-from guiapp.words import leaves, number
+from guiapp.words import capital, leaves, number, reading
 
 MAP_PLACES = [(0.6, 1.0, 0.44, 1.0)]
+_GAINS_TO = 0.36  # the share of the height under a growing tree
 _MOST_ERROR_BARS = 60
 
 
-def scene(trace: TreeTrace, cloud: Cloud, view: TreeView) -> Scene:
+def scene(trace: TreeTrace | GrowthTrace, cloud: Cloud, view: TreeView) -> Scene:
     theme = cloud.theme
-    chart = Confusion if view.charts == "scores" else AlphaPlot
-    slots = [
-        Slot(PrunedDiagram(trace, theme), 0, 0.6, 0, 1),
-        Slot(TreeMap(trace, cloud), *MAP_PLACES[0]),
-        Slot(chart(trace, theme), 0.6, 1, 0, 0.44),
-    ]
+    chart: Panel
+    if isinstance(trace, GrowthTrace):
+        chart = GrowthScores(trace, theme)
+        slots = [
+            Slot(GrowingDiagram(trace, theme, view.branch), 0, 0.6, _GAINS_TO, 1),
+            Slot(GainPlots(trace, theme), 0, 0.6, 0, _GAINS_TO),
+            Slot(TreeMap(trace, cloud), 0.6, 1, _GAINS_TO, 1),
+        ]
+    else:
+        chart = AlphaPlot(trace, theme)
+        slots = [
+            Slot(PrunedDiagram(trace, theme, view.branch), 0, 0.6, 0, 1),
+            Slot(TreeMap(trace, cloud), *MAP_PLACES[0]),
+        ]
+    if view.charts == "scores":
+        chart = Confusion(trace, theme)
+    slots.append(Slot(chart, 0.6, 1, 0, slots[-1].bottom))
     keys = [*cloud.keys(), Key(f"One tree, on {trace.split.dataset.name}"), *cloud.notes()]
-    caption = TreeWording(trace, view.hide_next).caption
+    caption = wording_of(trace, view.hide_next).caption
     return Scene(theme, slots, lambda _: keys, caption, trace.last_step)
-
-
-class PrunedDiagram(Panel):
-    name = "diagram"
-
-    def __init__(self, trace: TreeTrace, theme: Theme) -> None:
-        super().__init__(theme)
-        self.trace = trace
-
-    def title(self, step: int) -> str:
-        size = leaves(int(self.trace.curves["leaves"][step]))
-        return f"Alpha {number(self.trace.alpha(step))}: {size}" if step else f"Full tree: {size}"
-
-    def keys(self, step: int) -> list[Key]:
-        return DIAGRAM_KEYS
-
-    def plot(self, ax: Axes) -> None:
-        self._diagram = Diagram(self, self.trace.path.recoder, self.trace.split)
-
-    def update(self, moment: Moment) -> None:
-        path = self.trace.path
-        self._diagram.show(path.tree, path.leaves(self.trace.alpha(moment.step)))
 
 
 class TreeMap(Map):
     name = "regions"
 
-    def __init__(self, trace: TreeTrace, cloud: Cloud) -> None:
+    def __init__(self, trace: Subtrees, cloud: Cloud) -> None:
         super().__init__(cloud)
         self.trace = trace
 
@@ -93,6 +86,7 @@ class TreeMap(Map):
             self._regions = Regions(self)
         self.plot_sample()
         self._mistakes = Points(ax, animated=True)
+        self.cut = self.moving_line(Stroke(self.theme.accent, 2.5), zorder=3)
 
     def update(self, moment: Moment) -> None:
         super().update(moment)
@@ -101,9 +95,57 @@ class TreeMap(Map):
             ends = path.leaves(trace.alpha(moment.step))
             classes = path.tree.predictions[ends]
             self._regions.show_tree(self._bounds[ends], classes, self.view, self.asked)
+            if isinstance(trace, GrowthTrace):
+                self._show_cut(trace.choice(moment.step).node if moment.step else None)
         else:
             predictions = trace.predictions(self._full_leaves, moment.step)
             self._mistakes.groups = self.cloud.mistakes(predictions)
+
+    def _show_cut(self, node: int | None) -> None:
+        """The newest split, which may leave the same class on both sides."""
+        self.cut.set_data([], [])
+        if node is not None:
+            tree = self.trace.path.tree
+            left, right = self._bounds[[tree.left[node], tree.right[node]]]
+            shared = np.column_stack([right[:, 0], left[:, 1]])
+            view = np.reshape(self.view, (2, 2))
+            self.cut.set_data(*shared.clip(view[:, :1] - np.ptp(view), view[:, 1:] + np.ptp(view)))
+
+
+class GrowthScores(StepChart):
+    name = "accuracy"
+
+    def __init__(self, trace: GrowthTrace, theme: Theme) -> None:
+        super().__init__(theme)
+        self.trace, self.first, self.last = trace, 0, trace.last_step
+        steps, dashed = np.arange(self.last + 1), Stroke(theme.muted, 1.4, DASHED)
+        self._series = [Series("training", steps, trace.curves["train_score"], dashed)]
+        if trace.split.test_count:
+            self._series.append(
+                Series("test", steps, trace.curves["test_score"], Stroke(theme.ink))
+            )
+
+    def title(self, step: int) -> str:
+        return capital(self.trace.split.score_name)
+
+    def keys(self, step: int) -> list[Key]:
+        return [Key(each.label, each.stroke, reading(each.y[step])) for each in self._series]
+
+    def series(self) -> list[Series]:
+        return self._series
+
+    def values_at(self, step: int) -> list[float]:
+        return [each.y[step] for each in self._series]
+
+    def scales(self) -> tuple[Scale, Scale]:
+        up = score_scale([each.y for each in self._series], self.trace.baseline)
+        return steps_scale(0, self.last, "splits"), up
+
+    def plot(self, ax: Axes) -> None:
+        super().plot(ax)
+        plot_baseline(self, self.trace.baseline)
+        for each in self._series:
+            self.curve(each.x, each.y, each.stroke)
 
 
 class AlphaPlot(StepChart):

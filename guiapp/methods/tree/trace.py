@@ -12,18 +12,19 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.data.split import Split
-from guiapp.methods.tree import TreeSettings
+from guiapp.methods.tree import TreeSettings, TreeView
+from guiapp.methods.tree.growth import GrowthTrace
+from guiapp.methods.tree.subtrees import Subtrees
 from guiapp.models.parallel import in_parallel
 from guiapp.models.recoding import Recoder
+from guiapp.models.tree_growth import GrowthPath
 from guiapp.models.tree_pruning import PruningPath, within_one_standard_error
 from guiapp.progress import Report
-from guiapp.traces.scores import Hits, answers, exported
+from guiapp.traces.scores import Hits, exported
 from guiapp.traces.trace import (
     Columns,
     OnProgress,
-    Predictions,
     Progress,
-    Reasons,
     Recipe,
     Trace,
     known,
@@ -31,16 +32,22 @@ from guiapp.traces.trace import (
 
 
 @dataclass(frozen=True, eq=False)
-class TreeTrace(Trace):
+class TreeTrace(Subtrees):
     settings: TreeSettings
-    path: PruningPath
     scores: Floats  # (folds, steps)
-    curves: dict[str, Floats | Ints]  # by step
     preset_alpha: float | None
+    growth: GrowthPath
+    growth_curves: dict[str, Floats | Ints]
+    train_leaves: Ints  # in the full tree
 
-    @property
-    def last_step(self) -> int:
-        return len(self.path.alphas) - 1
+    steps_align = False
+
+    def as_viewed(self, view: TreeView) -> Trace:
+        return self._growing if view.mode == "growing" else self
+
+    @cached_property
+    def _growing(self) -> GrowthTrace:
+        return GrowthTrace(self.split, self.growth, self.growth_curves, self, self.train_leaves)
 
     @cached_property
     def chosen_step(self) -> int:
@@ -64,23 +71,12 @@ class TreeTrace(Trace):
         )
         return next((each for each in rounded if each < beyond), alpha)
 
-    def full_leaves(self, indices: Ints | slice) -> Ints:
-        return self.path.tree.leaves_of(self.path.recoder.transform(self.split.X[indices]))
-
-    def predictions(self, full_leaves: Ints, step: int) -> Ints:
-        nodes = np.arange(len(self.path.tree.left))
-        # Node by node first, since there are fewer of them than rows.
-        ends = self.path.prune_leaves(nodes, self.alpha(step))
-        return self.path.tree.predictions.take(ends).take(full_leaves)
-
-    @cached_property
-    def _scored_leaves(self) -> Ints:
-        return self.full_leaves(self.split.scored)
-
-    def confusion(self, step: int) -> Ints:
-        """A path can have thousands of steps, so none is kept."""
-        predictions = self.predictions(self._scored_leaves, step)
-        return answers(self.split, self.split.scored).confusion(predictions)
+    def pruned_next(self, step: int) -> Ints:
+        """The splits that the next step turns into leaves."""
+        if step == self.last_step:
+            return np.empty(0, np.intp)
+        now, then = self.path.leaves(self.alpha(step)), self.path.leaves(self.alpha(step + 1))
+        return np.setdiff1d(then, now)
 
     def results(self) -> dict[str, Any]:
         names = exported(list(self.curves))
@@ -95,29 +91,13 @@ class TreeTrace(Trace):
         curves = {name: self.curves[name] for name in exported(list(self.curves))}
         return {"step": np.arange(self.last_step + 1), "alpha": self.path.alphas, **curves}
 
-    def predict(self, X: Floats, step: int) -> Predictions:
-        path = self.path
-        leaves = path.tree.leaves_of(path.recoder.transform(self.split.filled(X.copy())))
-        nodes = path.prune_leaves(leaves, self.alpha(step))
-        return Predictions(path.tree.predictions[nodes], path.tree.shares[nodes])
-
-    def row_results(self, step: int) -> Columns:
-        return {"prediction": self.labels(self.predictions(self.full_leaves(slice(None)), step))}
-
-    def reasons(self, index: int, step: int) -> Reasons:
-        explanation = self.path.explain(self.split.X[index], self.alpha(step))
-        (code,) = self.predictions(self.full_leaves(np.array([index])), step)
-        title = f"The share of its leaf that is class {self.split.dataset.classes[code]:.40}:"
-        return Reasons(title, explanation.contributions[:, code], explanation.base[code])
-
     def story(self, index: int, report: OnProgress) -> Columns:
-        path, tree = self.path, self.path.tree
-        leaf = self.full_leaves(np.array([index]))[0]
-        route = tree.path_to(leaf)
-        # At each alpha, the row stops at the first node on its route that is collapsed.
-        stops = (path.leaf_from[route] <= path.alphas[:, None]).argmax(axis=1)
-        votes = self.labels(tree.shares[route].argmax(axis=1)[stops])
-        return {"step": np.arange(self.last_step + 1), "alpha": path.alphas, "prediction": votes}
+        steps = np.arange(self.last_step + 1)
+        return {
+            "step": steps,
+            "alpha": self.path.alphas,
+            "prediction": self.labels(self.votes(index)),
+        }
 
 
 def grow_path(split: Split) -> PruningPath:
@@ -164,14 +144,24 @@ def run(recipe: Recipe[TreeSettings], split: Split, report: OnProgress) -> TreeT
     settings = recipe.settings
     path, scores = score_path(split, settings.folds, lambda done: report(Progress(done)))
 
-    def hits(rows: slice) -> Hits:
-        return path_hits(path, split.X[rows], split.y[rows], path.alphas)
+    growth = GrowthPath(path)
 
-    curves: dict[str, Floats | Ints] = {
-        "leaves": path.leaf_counts(path.alphas),
-        "cv_mean": scores.mean(axis=0),
-        "cv_std": scores.std(axis=0),
-        **hits(split.train).scores("train", split),
-        **hits(split.test).scores("test", split),
-    }
-    return TreeTrace(split, settings, path, scores, curves, recipe.source.example.tree_alpha)
+    def curves_of(path: PruningPath) -> dict[str, Floats | Ints]:
+        curves: dict[str, Floats | Ints] = {"leaves": path.leaf_counts(path.alphas)}
+        for name, rows in ("train", split.train), ("test", split.test):
+            curves |= path_hits(path, split.X[rows], split.y[rows], path.alphas).scores(name, split)
+        return curves
+
+    curves = curves_of(path)
+    folds = {"cv_mean": scores.mean(axis=0), "cv_std": scores.std(axis=0)}
+    return TreeTrace(
+        split,
+        path,
+        {"leaves": curves["leaves"]} | folds | curves,
+        settings,
+        scores,
+        recipe.source.example.tree_alpha,
+        growth,
+        {name: curve[::-1] for name, curve in curves_of(growth).items()},
+        path.tree.leaves_of(path.recoder.transform(split.X[split.train])),
+    )

@@ -1,0 +1,76 @@
+"""The tree's diagram, as it is pruned and as it grows."""
+
+from collections.abc import Hashable
+
+from matplotlib.axes import Axes
+
+from guiapp.figures.diagram import Diagram, Nodes, marked_key
+from guiapp.figures.legend import Key
+from guiapp.figures.panel import Moment, Panel, Spot
+from guiapp.figures.theme import Theme
+from guiapp.methods.tree.growth import GrowthTrace
+from guiapp.methods.tree.subtrees import Subtrees
+from guiapp.methods.tree.trace import TreeTrace
+from guiapp.models.tree import Tree
+from guiapp.words import leaves, number
+
+
+class _CountedNodes(Nodes):
+    def size(self, tree: Tree, node: int) -> str:
+        """Rows, even where the classes are weighted."""
+        return f"{tree.native.n_node_samples[node]:,}"
+
+
+class _SubtreeDiagram(Panel):
+    name = "diagram"
+
+    def __init__(self, trace: Subtrees, theme: Theme, branch: str | None) -> None:
+        super().__init__(theme)
+        self.trace, self._branch = trace, branch
+        self._nodes = _CountedNodes(trace.split, trace.path.recoder, theme)
+
+    def marked(self, step: int) -> list[int]:
+        raise NotImplementedError
+
+    def plot(self, ax: Axes) -> None:
+        self.diagram = Diagram(self, self._nodes, self._branch)
+
+    def depends_on(self, moment: Moment) -> Hashable:
+        return moment.step, moment.selected, moment.pointed
+
+    def update(self, moment: Moment) -> None:
+        path, step = self.trace.path, moment.step
+        self.diagram.show(path.tree, path.leaves(self.trace.alpha(step)), moment, self.marked(step))
+
+    def spot_at(self, x: float, y: float) -> Spot | None:
+        return self.diagram.spot_at(x, y)
+
+
+class PrunedDiagram(_SubtreeDiagram):
+    trace: TreeTrace
+
+    def title(self, step: int) -> str:
+        size = leaves(int(self.trace.curves["leaves"][step]))
+        return f"Alpha {number(self.trace.alpha(step))}: {size}" if step else f"Full tree: {size}"
+
+    def marked(self, step: int) -> list[int]:
+        return [] if self.hides_next else self.trace.pruned_next(step).tolist()
+
+    def keys(self, step: int) -> list[Key]:
+        keys, count = self._nodes.diagram_keys(), len(self.marked(step))
+        note = f" ({count:,} tie)" if count > 1 else ""
+        return [marked_key("pruned next" + note, self.theme), *keys] if count else keys
+
+
+class GrowingDiagram(_SubtreeDiagram):
+    trace: GrowthTrace
+
+    def title(self, step: int) -> str:
+        total = "" if self.hides_next else f" of {self.trace.last_step:,}"
+        return f"Split {step:,}{total}: {leaves(step + 1)}" if step else "The root alone"
+
+    def marked(self, step: int) -> list[int]:
+        return [self.trace.choice(step).node] if step else []
+
+    def keys(self, step: int) -> list[Key]:
+        return [marked_key("new", self.theme), *self._nodes.diagram_keys()]
