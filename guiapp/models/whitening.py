@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from sklearn.covariance import ledoit_wolf_shrinkage
 from sklearn.utils import gen_batches
 
 from guiapp.data.dataset import Bools, Floats, Ints
@@ -98,6 +97,8 @@ class Whitening:
 
 def fit_whitening(columns: Floats, codes: Ints, used: Bools | None = None) -> Whitening:
     """The whitening of the `used` features (all by default), in a way that resists outliers."""
+    from sklearn.covariance import ledoit_wolf_shrinkage  # not at launch, which it would slow
+
     overall = known_medians(columns, np.zeros(len(columns)))
     classes = [columns.compress(codes == code, axis=1) for code in np.unique(codes)]
     residuals = [each - known_medians(each, overall)[:, None] for each in classes]
