@@ -124,7 +124,8 @@ def _leaves(job: Job, parts: Iterable[Part]) -> Iterator[Leaf]:
         above = sum(face.line for _, face in heading) + _GAP / 2
         columns, height = _grid(part, leaf.height - 2 * _MARGIN, above)
         cell = (width - (columns - 1) * _GAP) / columns
-        sheet = _sheet(part, cell, height - _LABEL.line - _GAP)
+        size = int(cell * _PIXELS), int((height - _LABEL.line - _GAP) * _PIXELS)
+        sheet = part.job.sheet(part.steps, page=Page(*size, _SHRUNK * _PIXELS))
         # A heading stays with its pictures, as far as a page holds them.
         if not leaf.has_room(above + height * -(-len(part.steps) // columns)):
             yield leaf
@@ -159,13 +160,6 @@ def _grid(part: Part, room: float, heading: float) -> tuple[int, float]:
     is_flat = not is_one_map and all((slot.bottom, slot.top) == (0, 1) for slot in slots)
     rows = min(3 if is_flat else 2, max(len(part.steps), 2))
     return columns, (room - min(heading, room / 5)) / rows
-
-
-def _sheet(part: Part, width: float, height: float) -> Sheet:
-    job = part.job
-    is_large = len(part.steps) == 1 and job.scene().enlarged
-    scale = _PIXELS * (0.8 if is_large else _SHRUNK)
-    return job.sheet(part.steps, page=Page(int(width * _PIXELS), int(height * _PIXELS), scale))
 
 
 def _wrapped(text: str, face: Typeface, width: float) -> list[str]:

@@ -53,7 +53,7 @@ class Film:
         scene = job.scene()
         scale = _PIXELS * (ENLARGED_TYPE if scene.enlarged else 1)
         # A phone has to show an enlarged panel whole.
-        width = 0.8 * _WIDTH if scene.enlarged else _WIDTH
+        width = 0.68 * _WIDTH if scene.enlarged else _WIDTH
         self.page = Page(round(width * _PIXELS), round(_HEIGHT * _PIXELS), scale)
         self._figure = Blitter(job.sheet([], page=self.page))
         self._legend = Blitter(Sheet())
