@@ -40,6 +40,7 @@ def test_no_curve_goes_past_the_cursor(method, settings):
         ("prune", {}, 1, "pass 1 of 3"),
         ("tree", {}, 2, "chosen alpha"),
         ("tree", {}, 2, "chosen 0."),
+        ("check", {}, 1, "→"),
         ("sweep", {"folds": 2, "samples": 60}, 0, "the best"),
         ("boost", {"data": "iris", "rounds": 3, "detail": "members"}, 0, "≤"),
     ],

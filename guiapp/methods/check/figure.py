@@ -25,6 +25,7 @@ def scene(trace: CheckTrace, cloud: Cloud, view: View) -> Scene:
     values = SuspectList(trace, theme, "values", range(1, first_label))
     labels = SuspectList(trace, theme, "labels", range(first_label, trace.last_step + 1))
     suspect_map = SuspectMap(trace, cloud)
+    suspect_map.hides_next = view.hide_next  # its legend depends on it
     slots = [
         Slot(values, 0, 0.3, 0.5, 1),
         Slot(labels, 0, 0.3, 0, 0.5),
@@ -69,7 +70,7 @@ class SuspectList(Panel):
         return steps[place - place % (lines - 1) :][: lines - 1]
 
     def depends_on(self, moment: Moment) -> Hashable:
-        return moment.step if moment.step in self._steps else 0
+        return moment.step if moment.step in self._steps or self.hides_next else 0
 
     def update(self, moment: Moment) -> None:
         (width, height), face, page = self.size, self.face, self._page(moment.step)
@@ -78,6 +79,9 @@ class SuspectList(Panel):
         outcomes: list[Text] = []
         for line, step in enumerate(page):
             y, outcome = height - (line + 0.5) * self._pitch, self._outcome(step)
+            if self.hides_next and step > moment.step:
+                decided.append((4, y, "?"))
+                continue
             outcome = face.elide(outcome, 0.35 * width)
             outcomes.append((width - 4, y, face.fit(outcome, width)))
             entry = 4.0, y, self._fault(step, width - face.width(outcome) - 16)

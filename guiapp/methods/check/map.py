@@ -55,7 +55,7 @@ class SuspectMap(Map):
 
     def legend(self) -> list[Key]:
         trace, keys = self.trace, []
-        if count := len(trace.open_steps):
+        if (count := len(trace.open_steps)) and not self.hides_next:
             label = f"next {_MOST_RINGS} suspects" if count > _MOST_RINGS else "undecided suspect"
             keys.append(Key(label, self._ring._replace(size=10)))
         if trace.check.values:
@@ -193,7 +193,8 @@ class SuspectMap(Map):
     def plot(self, ax: Axes) -> None:
         super().plot(ax)
         cloud = self.cloud
-        rings = cloud.alike(np.intersect1d(self._undecided, cloud.shown), self._ring)
+        ringed = np.intersect1d(self._undecided, cloud.shown)
+        rings = [] if self.hides_next else cloud.alike(ringed, self._ring)
         Points(ax, self._markers(cloud.shown, cloud.size, 0.7) + rings)
         self._link = self.moving_line(Stroke(self.theme.accent, 1.5, DASHED), zorder=3)
         self._suspect = Points(ax, animated=True)
