@@ -109,6 +109,7 @@ def write_table(name: str, job: Job, path: Path) -> str | None:
     # The byte-order mark tells Excel that it is UTF-8.
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         file.writelines(text)
+        job.report(1)
     trace, verdicts = job.trace, Verdicts(job.experiment.source.decisions)
     if name == "corrected":
         cells, rows = counted(len(verdicts.edits), "cell"), counted(len(verdicts.drops), "row")
