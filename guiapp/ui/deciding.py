@@ -25,6 +25,15 @@ class Decider(QObject):
     def __init__(self, parent: QObject, session: Session) -> None:
         super().__init__(parent)
         self._session = session
+        session.selection_changed.connect(self._follow_selection)
+
+    def _follow_selection(self) -> None:
+        """So that a key decides on the suspect that was just clicked."""
+        selection, shown = self._session.state.selection, self.suggestion
+        if selection and not (shown and shown.row == selection.row_number):
+            rows = [each.row for each in self.suggestions]
+            if selection.row_number in rows:
+                self._session.go_to(rows.index(selection.row_number) + 1)
 
     @property
     def is_in_front(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QCompleter, QHBoxLayout, QLineEdit, QPushButton, QWidget
 
 from guiapp.data.decisions import SET, Verdicts
@@ -63,6 +63,10 @@ class DecisionBar(QWidget):
             QShortcut(QKeySequence(key), self, autoRepeat=False).activated.connect(widget.click)
         self._layout.addWidget(widget)
         return widget
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """With large text, the count gives way to the box that is typed in."""
+        self._count.setVisible(self.width() > self.fontMetrics().horizontalAdvance("n" * 108))
 
     def _on_typed(self) -> None:
         if self._entry.text().strip() and self._decider.type_in(self._entry.text()):

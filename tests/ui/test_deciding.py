@@ -2,10 +2,9 @@
 
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 import guiapp
 from guiapp.methods import TABS
@@ -51,9 +50,13 @@ def test_a_bad_value_is_refused_and_a_click_on_a_line_goes_to_it(check):
     assert (actions(check), "not a number" in str(check.messages)) == ([], True)
     check.type("Right value", "4.9")
     assert actions(check) == [(18, "set", 4.9)]
-    top = check.settle().place("labels", 20, check.panel("labels").size[1])
-    QTest.mouseClick(check.canvas, LEFT, pos=top + QPoint(0, 8))
+    texts = check.settle().panel("suspects").ax.texts
+    line = next(each for each in texts if each.get_text().startswith("7: versicolor"))
+    QTest.mouseClick(check.canvas, LEFT, pos=check.place("suspects", 20, line.get_position()[1]))
     assert check.player.step == 4
+    check.press("Ctrl+G").settle()
+    QTest.keyClicks(QApplication.focusWidget(), "130")
+    assert check.press("Return").caption.startswith("Row 130:")
 
 
 def test_decisions_are_not_lost_unasked(check, answers, tmp_path):

@@ -1,6 +1,6 @@
-"""The Check figure: the two lists, the map and the row against its class."""
+"""The Check figure: the lists of suspects, the map and the row against its class."""
 
-from collections.abc import Hashable
+from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
@@ -21,14 +21,10 @@ from guiapp.words import class_name, exactly
 
 
 def scene(trace: CheckTrace, cloud: Cloud, view: View) -> Scene:
-    theme, first_label = cloud.theme, len(trace.check.values) + 1
-    values = SuspectList(trace, theme, "values", range(1, first_label))
-    labels = SuspectList(trace, theme, "labels", range(first_label, trace.last_step + 1))
-    suspect_map = SuspectMap(trace, cloud)
+    theme, suspect_map = cloud.theme, SuspectMap(trace, cloud)
     suspect_map.hides_next = view.hide_next  # its legend depends on it
     slots = [
-        Slot(values, 0, 0.3, 0.5, 1),
-        Slot(labels, 0, 0.3, 0, 0.5),
+        Slot(SuspectLists(trace, theme), 0, 0.3, 0, 1),
         Slot(suspect_map, 0.3, 0.7, 0, 1),
         Slot(RowProfile(trace, theme), 0.7, 1, 0, 1),
     ]
@@ -37,20 +33,33 @@ def scene(trace: CheckTrace, cloud: Cloud, view: View) -> Scene:
     return Scene(theme, slots, lambda _: keys, caption, trace.last_step, dwell=2.5)
 
 
-class SuspectList(Panel):
-    """The page of one list that holds the step. A click on a line goes to that suspect."""
+class _Line(NamedTuple):
+    """A suspect's step, a heading or a remark."""
 
+    step: int | None = None
+    heading: str = ""
+    remark: str = ""
+
+
+class SuspectLists(Panel):
+    """The wrong values above the wrong labels. A click on a line goes to that suspect."""
+
+    name = "suspects"
     scrubs = False
 
-    def __init__(self, trace: CheckTrace, theme: Theme, name: str, steps: range) -> None:
+    def __init__(self, trace: CheckTrace, theme: Theme) -> None:
         super().__init__(theme)
-        self.trace, self.name, self._steps = trace, name, steps
+        self.trace, first_label = trace, len(trace.check.values) + 1
+        self._lists = {
+            "values": range(1, first_label),
+            "labels": range(first_label, trace.last_step + 1),
+        }
 
     def title(self, step: int) -> str:
-        return f"Likely wrong {self.name}: {len(self._steps):,}"
+        return "Suspects" if self.trace.found else "No suspects"
 
     def keys(self, step: int) -> list[Key]:
-        return [Key("by row, with the chance of a fault" if self._steps else "none found")]
+        return [Key("by row, with the chance of a fault")] if self.trace.found else []
 
     def plot(self, ax: Axes) -> None:
         self._pitch = 1.25 * self.face.line
@@ -58,42 +67,52 @@ class SuspectList(Panel):
         self._highlight = Rectangle((0, 0), self.size[0], self._pitch, facecolor=tint, linewidth=0)
         self._highlight.set_animated(True)
         ax.add_artist(self._highlight)
-        self._open, self._decided = self.labels(), self.labels(color=self.theme.muted)
+        self._open, self._muted = self.labels(), self.labels(color=self.theme.muted)
+        self._headings = self.labels(weight="bold")
         self._outcomes = self.labels(ha="right", color=self.theme.muted)
 
-    def _page(self, step: int) -> range:
-        """A last line is kept for the count of those that follow."""
-        steps, lines = self._steps, max(2, int(self.size[1] / self._pitch))
-        if len(steps) <= lines:
-            return steps
-        place = step - steps.start if step in steps else 0
-        return steps[place - place % (lines - 1) :][: lines - 1]
-
-    def depends_on(self, moment: Moment) -> Hashable:
-        return moment.step if moment.step in self._steps or self.hides_next else 0
+    def _lines(self, step: int) -> list[_Line]:
+        """Of each list, the page that holds the step. A short list leaves its room to the other."""
+        room, lines = int(self.size[1] / self._pitch) - len(self._lists), []
+        for name, steps in self._lists.items():
+            own = max(2, room // 2, room - (self.trace.last_step - len(steps)))
+            lines.append(_Line(heading=f"Likely wrong {name}: {len(steps):,}"))
+            if len(steps) <= own:
+                lines += map(_Line, steps)
+                continue
+            place = step - steps.start if step in steps else 0
+            page = steps[place - place % (own - 1) :][: own - 1]
+            rest = steps.stop - page.stop
+            lines += *map(_Line, page), _Line(remark=f"and {rest:,} more" if rest else "")
+            lines += [_Line()] * (own - 1 - len(page))
+        return lines
 
     def update(self, moment: Moment) -> None:
-        (width, height), face, page = self.size, self.face, self._page(moment.step)
+        (width, height), face = self.size, self.face
+        headings: list[Text] = []
         still_open: list[Text] = []
-        decided: list[Text] = []
+        muted: list[Text] = []
         outcomes: list[Text] = []
-        for line, step in enumerate(page):
-            y, outcome = height - (line + 0.5) * self._pitch, self._outcome(step)
-            if self.hides_next and step > moment.step:
-                decided.append((4, y, "?"))
+        self._highlight.set_visible(moment.step > 0)
+        for place, (step, heading, remark) in enumerate(self._lines(moment.step)):
+            y = height - (place + 0.5) * self._pitch
+            if step is None:
+                headings.append((0, y, face._replace(bold=True).fit(heading, width)))
+                muted.append((4, y, face.fit(remark, width)))
                 continue
-            outcome = face.elide(outcome, 0.35 * width)
-            outcomes.append((width - 4, y, face.fit(outcome, width)))
+            if self.hides_next and step > moment.step:
+                muted.append((4, y, "?"))
+                continue
+            outcome = face.fit(self._outcome(step), 0.35 * width)
+            outcomes.append((width - 4, y, outcome))
             entry = 4.0, y, self._fault(step, width - face.width(outcome) - 16)
-            (decided if self.trace.verdict(step) else still_open).append(entry)
-        if rest := self._steps.stop - page.stop:
-            more = face.fit(f"and {rest:,} more", width)
-            decided.append((4, height - (len(page) + 0.5) * self._pitch, more))
+            (muted if self.trace.verdict(step) else still_open).append(entry)
+            if step == moment.step:
+                self._highlight.set_y(y - self._pitch / 2)
+        self._headings.show(headings)
         self._open.show(still_open)
-        self._decided.show(decided)
+        self._muted.show(muted)
         self._outcomes.show(outcomes)
-        self._highlight.set_visible(moment.step in page)
-        self._highlight.set_y(height - (moment.step - page.start + 1) * self._pitch)
 
     def _fault(self, step: int, room: float) -> str:
         suspect, split, face = self.trace.found[step - 1], self.trace.split, self.face
@@ -111,9 +130,11 @@ class SuspectList(Panel):
         if not (verdict := self.trace.verdict(step)):
             return chance(self.trace.found[step - 1].score)
         if verdict.action == SET:
-            return f"now {new_value(verdict)}"
+            suggested = self.trace.proposals[step - 1]
+            is_named = verdict == suggested and isinstance(verdict.value, str)
+            return "relabelled" if is_named else f"now {new_value(verdict)}"
         return "dropped" if verdict.action == DROP else "kept"
 
     def step_at(self, x: float, y: float, step: int) -> int | None:
-        target = self._page(step).start + int((self.size[1] - y) / self._pitch)
-        return target if target in self._steps else None
+        lines, place = self._lines(step), int((self.size[1] - y) / self._pitch)
+        return lines[place].step if 0 <= place < len(lines) else None

@@ -78,6 +78,12 @@ class SuspectMap(Map):
         rows[[each.row for each in self.trace.check.values]] = True
         return rows
 
+    @cached_property
+    def _is_binary(self) -> Bools:
+        """A category's value, or a number with at most two values, spreads no rows out."""
+        X = self.trace.split.X[self._sample]
+        return np.asarray(((X.min(axis=0) == X) | (X.max(axis=0) == X)).all(axis=0))
+
     # Turning
 
     def turn_to(self, step: int) -> bool:
@@ -120,14 +126,14 @@ class SuspectMap(Map):
         return replace(plane, xy=xy)
 
     def _telling_pair(self, suspect: Suspect) -> tuple[int, int]:
-        """Measurements come before categories, and features that the row lacks come last."""
+        """Measurements come before flags, and features that the row lacks come last."""
         dataset, profile = self.trace.split.dataset, self.trace.check.profile
         row = dataset.X[suspect.row]
         if isinstance(suspect, WrongValue):
             order: Ints = np.argsort(-self._kinship(suspect.feature), kind="stable")
         else:
             order = profile.telling_features(row, suspect.given, suspect.suggested)
-        order = order[np.lexsort((dataset.categorical[order], np.isnan(row[order])))]
+        order = order[np.lexsort((self._is_binary[order], np.isnan(row[order])))]
         if isinstance(suspect, WrongValue):
             return suspect.feature, int(order[order != suspect.feature][0])
         first, second = sorted(order[:2].tolist())
@@ -137,7 +143,7 @@ class SuspectMap(Map):
         """By the classes' medians, which no wrong value moves. Measurements come first."""
         profile = self.trace.check.profile
         ranges = (np.fmax.reduce(profile.median) - np.fmin.reduce(profile.median)) / profile.spread
-        order = np.lexsort((-ranges, self.trace.split.dataset.categorical))
+        order = np.lexsort((-ranges, self._is_binary))
         first, second = sorted(order[:2].tolist())
         return first, second
 
@@ -218,5 +224,5 @@ class SuspectMap(Map):
                 end[0, plane.features.index(suspect.feature)] = suspect.typical
                 groups.append((end, self._typical))
             self._link.set_data(*np.vstack([was, end]).T)
-        halo = [(now, Mark("o", 22, theme.paper, theme.accent, 2.5))]
+        halo = [(now, Mark("o", 24, theme.wash(theme.accent, 0.22), theme.accent, 2.5))]
         self._suspect.groups = [*groups, *halo, *self._markers(row, 10, 1)]

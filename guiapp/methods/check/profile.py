@@ -175,10 +175,11 @@ class RowProfile(Panel):
         middle, place = y - (len(codes) - 1) * (_BAR + 1) / 2, across(value)
         inside = min(max(place, _EDGE), width - _EDGE)
         for number, is_low in (low, True), (high, False):
-            label = face.fit(roughly(number, spread), 0.25 * width - 2 * _EDGE - 6)
+            label = roughly(number, spread)
             size = face.width(label)
             left = across(number) - size - 6 if is_low else across(number) + 6
-            if not left - 4 < inside < left + size + 4:
+            is_clear = not left - 4 < inside < left + size + 4
+            if is_clear and 0 <= left <= width - size:
                 self._muted.append((left, middle - 1, label))
         if not np.isnan(value):
             shape = "o" if place == inside else "<" if place < inside else ">"
