@@ -206,7 +206,7 @@ class Diagram:
                         text = f"via {len(child.skipped)}"
                     half = small.width(text) / 2
                     label = _Box(box.x - side * (4 + half), box.y + rise, half, small.size / 2)
-                    self._skip_boxes[child.skipped[-1]] = label
+                    self._skip_boxes[child.skipped[0]] = label
                     sizes.append((label.x, label.y, text))
         for line, points in (self._edges, edges), (self._skips, skips), (self.route, lit):
             line.set_data(*np.reshape(points, (-1, 2)).T)
@@ -222,7 +222,7 @@ class Diagram:
     def spot_at(self, x: float, y: float) -> Spot | None:
         for split, label in self._skip_boxes.items():
             if label.holds(x, y):
-                tip = "Splits are left out here. Click to open the last."
+                tip = "Splits are left out here. Click to open the first."
                 return Spot(tip, None, {"branch": _route_to(self._tree, split)})
         node = next((each for each in self.nodes if self.boxes[each.index].holds(x, y)), None)
         if not node:
