@@ -48,7 +48,7 @@ def with_ghost(scene: Scene, ghost: Ghost) -> Scene:
 
 
 def _ghostly(theme: Theme, stroke: Stroke) -> Stroke:
-    return Stroke(faded(theme.accent, 0.42), stroke.width + 0.8, stroke.dashes)
+    return Stroke(faded(theme.accent, 0.52), stroke.width + 0.8, stroke.dashes)
 
 
 class ChartWithGhost(Panel):

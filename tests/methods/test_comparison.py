@@ -182,3 +182,9 @@ def test_an_added_model_has_its_own_settings():
 def test_a_slip_in_a_contender_is_named(options, message):
     with pytest.raises(ValueError, match=message):
         guiapp.run("compare", "iris", **options)
+
+
+def test_a_twin_shares_first_place_and_is_no_rival():
+    trace = traced("compare", "iris", rounds=2, hide="boost,bag,forest")
+    assert trace.verdict[:3] == ("centroid", "full", ("pruned_centroid",))
+    assert "the centroid and the pruned centroid are best at 0.967, 0.013 ±" in caption(trace, 2)

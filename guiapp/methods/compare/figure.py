@@ -138,7 +138,8 @@ class SizePlot(_BySize):
         (width, height), (low, high), muted = self.size, ax.get_ylim(), self.theme.muted
         wanted = (np.array([each.score for each in self._levels]) - low) / (high - low)
         spacing = np.arange(len(wanted)) * 0.9 * self.face.line / height
-        rows = np.minimum(np.maximum.accumulate(wanted - spacing), 1 - spacing[-1]) + spacing
+        highest = 1 - 0.3 * self.face.line / height - spacing[-1]
+        rows = np.minimum(np.maximum.accumulate(wanted - spacing), highest) + spacing
         beside: dict[str, Any] = {"transform": ax.transAxes, "clip_on": False}
         for (score, name, stroke), start, end in zip(self._levels, wanted, rows, strict=True):
             self.level(score, stroke)

@@ -150,13 +150,18 @@ class CompareTrace(Trace):
         size, ranking = self.last_step, self.ranking(self.last_step)
         if len(ranking) < 2 or self.done < self.planned:
             return None
-        best, second = (self.shown[key].scores(size) for key in ranking[:2])
+        scores = {key: self.shown[key].scores(size) for key in ranking}
+        # A model and its twin, such as a centroid that prunes nothing, make no comparison.
+        best = scores[ranking[0]]
+        rivals = [key for key in ranking if not np.array_equal(scores[key], best)]
+        rival = rivals[0] if rivals else ranking[-1]
+        second, level = scores[rival], tuple(ranking[1 : ranking.index(rival)])
         test = None
         if not self.is_one_split:
             held = np.mean([fit.confusions[-1].sum() for fit in self.shown[ranking[0]].fits])
             test = corrected_t_test(best - second, len(self.split.order) - held, held)
         lead = abs(round(float(best.mean() - second.mean()), 12))
-        return Verdict(ranking[0], ranking[1], float(best.mean()), lead, test)
+        return Verdict(ranking[0], rival, level, float(best.mean()), lead, test)
 
     def confusion(self, step: int) -> Ints:
         if ranking := self.ranking(step):

@@ -33,6 +33,7 @@ def corrected_t_test(differences: Floats, train_rows: float, test_rows: float) -
 class Verdict(NamedTuple):
     best: str  # the contenders' keys
     next: str
+    level: tuple[str, ...]  # those between the two, which score as the best does in every fold
     score: float  # of the best
     difference: float
     test: PairedTest | None  # None: all scores come from the same rows
@@ -46,6 +47,7 @@ class Verdict(NamedTuple):
         return {
             "best": self.best,
             "next": self.next,
+            "level": list(self.level),
             "score": self.score,
             "difference": self.difference,
             "interval": [test.low, test.high] if test else None,

@@ -54,11 +54,12 @@ class CompareWording(Wording[CompareTrace]):
         trace, verdict = self.trace, self.trace.verdict
         if not verdict:
             return None
-        best, second = _name(verdict.best), _name(verdict.next)
+        leaders, second = [*map(_name, (verdict.best, *verdict.level))], _name(verdict.next)
         if not verdict.difference:
-            return f"Verdict: {best} and {second} tie at {verdict.score:.3f}."
+            return f"Verdict: {in_prose([*leaders, second])} tie at {verdict.score:.3f}."
         digits = 3 if verdict.difference >= 0.0005 else 5
-        lead = f"Verdict: {best} is best at {verdict.score:.3f}, {verdict.difference:.{digits}f}"
+        best = f"{in_prose(leaders)} {'are' if verdict.level else 'is'}"
+        lead = f"Verdict: {best} best at {verdict.score:.3f}, {verdict.difference:.{digits}f}"
         if not verdict.test:
             rows = "one split" if trace.split.test_count else "training rows"
             return f"{lead} above {second}, but {rows} cannot tell them apart."
