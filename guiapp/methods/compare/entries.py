@@ -12,7 +12,7 @@ ENSEMBLES = {
     "boost": "boosting",
     "bag": "bagging",
     "forest": "the forest",
-    "bag_pruned": "bagged pruned trees",
+    "bag_pruned": "pruned-tree bagging",
 }
 SINGLE_MODELS = {
     "stump": "the stump",
