@@ -17,6 +17,8 @@ def sketch_scene(
     cloud = Cloud(sketch.plane(), theme, show_test=False)
     cloud.home = sketch.extent
     slots = [Slot(_Canvas(cloud), *place) for place in places]
+    for number, slot in enumerate(slots[1:], start=2):
+        slot.panel.name += f"-{number}"
     if not slots:
         reason = "Paint in one of the other tabs, and this one follows."
     left, top = (slots[0].left, slots[0].bottom) if slots else (0, 1)
