@@ -10,7 +10,7 @@ from guiapp.methods.wording import data_line
 from guiapp.setting import Settings
 from guiapp.words import capital, in_prose, without_flags
 
-_MOST_FEATURES = 30
+_MOST_COLUMNS = 30
 
 
 def data_facts(job: Job) -> list[str]:
@@ -20,7 +20,7 @@ def data_facts(job: Job) -> list[str]:
     return [
         f"{dataset.name}: {data_line(job.trace)}.",
         f"Classes in “{dataset.target}”: {classes}.",
-        f"Features: {in_prose(dataset.features, _MOST_FEATURES)}.",
+        f"Columns used: {in_prose(list(dict.fromkeys(dataset.columns)), _MOST_COLUMNS)}.",
     ]
 
 
@@ -28,6 +28,9 @@ def preparation_facts(job: Job) -> list[str]:
     split, recipe = job.trace.split, job.experiment.recipe
     hidden = recipe.settings.hidden
     facts = list(map(without_flags, recipe.source.notes(split.dataset)))
+    if coded := {each.column for each in split.dataset.origins if each.value is not None}:
+        features = counted(int(split.dataset.categorical.sum()), "feature")
+        facts.append(f"{counted(len(coded), 'column')} of categories became {features} of 0 or 1.")
     if "test_size" not in hidden:
         held_out = counted(split.test_count, "row") if split.test_count else "none"
         facts.append(f"{counted(split.train_count, 'row')} for training, and {held_out} for tests.")

@@ -126,6 +126,8 @@ def test_page_down_gives_a_whole_lecture(visit, tmp_path):
     result.save(path := tmp_path / "lecture.html")
     page, titles = visit(path), []
     expect(page.locator(".note:visible")).to_have_text("Guess & see </script><img src=x>")
+    figure = page.locator(".figure:visible").bounding_box()
+    assert figure["y"] + figure["height"] <= page.locator("#controls").bounding_box()["y"] + 1
     for _ in range(6):
         titles.append(page.locator("h1:visible").inner_text())
         page.keyboard.press("PageDown")

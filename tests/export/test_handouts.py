@@ -133,9 +133,11 @@ def test_a_web_page_holds_no_rows(tmp_path):
     random = np.random.default_rng(0)
     table = pd.DataFrame({"a": random.normal(size=50), "b": random.normal(size=50)})
     table = table.assign(who=[f"Patient{n}X" for n in range(50)], kind=["x", "y"] * 25)
+    table["ward"] = ["north", "north", "south", "east", "east"] * 10
     guiapp.run("prune", table, target="kind", label="who").save(path := tmp_path / "a.html")
     words = re.sub(r"data:image/webp;base64,[\w+/=]+", "", path.read_text())
-    assert "50 rows, 2 features" in words
+    assert "Columns used: a, b and ward." in words
+    assert "1 column of categories became 3 features" in words
     assert "Patient" not in words
     assert not [value for value in table.a if f"{abs(value):.8f}"[:7] in words]
     for picture in re.findall(r"base64,([\w+/=]+)", path.read_text()):
