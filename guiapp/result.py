@@ -166,7 +166,7 @@ class Result:
         check_display()
         from guiapp.ui.showing import show
 
-        show(replace(self.experiment, step=self.step), self.trace)
+        show(replace(self.experiment, step=self.step), self.trace, self.lecture)
 
     def job(self, step: int | None = None, options: ExportOptions | None = None) -> "Job":
         """What a figure or an export of one step is made from."""

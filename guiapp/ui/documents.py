@@ -85,9 +85,9 @@ class Documents(QObject):
             }
             self._ask_instead = partial(self._import, path, **given)
 
-    def show(self, experiment: Experiment) -> None:
+    def show(self, saved: Saved) -> None:
         """One that comes from Python, and has no file of its own."""
-        self._open(Saved(experiment))
+        self._open(saved)
 
     def _read(self, work: Work, path: Path | None, lesson: Lesson | None = None) -> None:
         self._ask_instead = None

@@ -149,6 +149,7 @@ class Workbench(QWidget):
         sidebar.paint_asked.connect(documents.paint_copy)
         sidebar.columns_asked.connect(documents.edit_columns)
         sidebar.left.connect(self.stage.take_focus)
+        self.clicker.pressed.connect(self.stage.take_focus)
         self.strip.left.connect(self.stage.take_focus)
         self.strip.refused.connect(self.messages.report)
         self.decision_bar.left.connect(self.stage.take_focus)

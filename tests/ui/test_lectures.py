@@ -118,6 +118,11 @@ def test_a_changed_setting_leaves_the_slide_alone_and_the_lecture_goes_on(talk):
     assert (talk.session.experiment.settings.sigma, deck(talk).slides) == (1.5, SLIDES)
 
 
+def test_page_down_takes_a_half_typed_setting_and_goes_on(talk):
+    assert place_after(talk.type("Sigma", 2, end=None), "PgDown") == (0, 1)
+    assert talk.session.picture.experiment.settings.sigma == 2
+
+
 def test_a_lecture_opens_at_its_start_or_on_a_view_that_no_slide_has(talk, path, launch):
     talk.press("End", "PgDown", "Ctrl+S").settle()
     assert read_saved(path) == (SLIDES[0].experiment, Lecture(SLIDES))
@@ -180,6 +185,22 @@ def test_a_painting_made_mid_lecture_can_be_kept_as_a_slide(talk, answers, path)
     talk.press("Ctrl+S").settle()
     painted = read_saved(path).lecture.slides[1].experiment.source
     assert (len(painted.origin.frame), painted.painted) == (points, ("0", "1"))
+
+
+def test_decisions_made_on_a_slide_are_saved_and_not_left_unasked(launch, path, answers):
+    save(check := Experiment("check"), path, lecture=Lecture((Slide(check), SLIDES[0])))
+    app = launch(data=str(path)).settle()
+    app.session.set_experiment(check.with_decisions(decisions := app.trace.suggestions[:1]))
+    app.press("Ctrl+S").settle()
+    assert read_saved(path).experiment.source.decisions == decisions
+    answers.append(BUTTON.Cancel)
+    assert deck(app.press("PgDown")).current == 0
+
+
+def test_a_slide_gets_no_advice_that_would_answer_its_question(app):
+    app.bench.documents.open_lesson(next(each for each in lessons() if each.name == "whitening"))
+    assert "advice" not in app.settle().messages
+    assert "advice" in app.type("Seed", 1).settle().messages
 
 
 def test_a_slide_that_cannot_be_fitted_says_so_and_is_passed(launch, path):

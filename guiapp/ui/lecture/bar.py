@@ -98,7 +98,8 @@ class SlideBar(QWidget):
         self.status.setText(status)
         self.note.setText(note)
         role = QPalette.ColorRole
-        self.note.setForegroundRole(role.PlaceholderText if departure else role.Text)
+        for label in self.title, self.note:
+            label.setForegroundRole(role.PlaceholderText if departure else role.Text)
         self._return.setVisible(bool(departure))
         self._fit()
 

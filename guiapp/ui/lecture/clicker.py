@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from guiapp.ui.documents import Documents
 from guiapp.ui.lecture.preparing import Preparer
@@ -13,6 +13,8 @@ from guiapp.ui.session import Session
 
 class Clicker(QObject):
     """With no slides, its keys go one step forward and back."""
+
+    pressed = Signal()  # before it acts, so that a half-typed setting is not left on screen
 
     def __init__(
         self, parent: QObject, session: Session, player: Player, documents: Documents
@@ -37,6 +39,7 @@ class Clicker(QObject):
         return []
 
     def forward(self) -> None:
+        self.pressed.emit()
         deck, player = self._deck, self._player
         is_early = self._session.fitter.busy and deck.slide and deck.slide.last_step is not None
         later = [stop for stop in self._stops() if stop > player.step]
@@ -54,6 +57,7 @@ class Clicker(QObject):
             self._documents.open_lesson(deck.next_lesson)
 
     def back(self) -> None:
+        self.pressed.emit()
         deck, player = self._deck, self._player
         earlier = [stop for stop in self._stops() if stop < player.step]
         if not deck.slides:
