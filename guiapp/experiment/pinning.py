@@ -23,8 +23,9 @@ def pin_label(experiment: Experiment) -> str:
     assert pinned
     before, now = pinned.recipe, experiment.recipe
     parts = [] if pinned.method == experiment.method else [pinned.record.title.lower()]
-    # A setting that only chooses a step changes no curve.
-    idle = *before.settings.hidden, *pinned.record.resets_step
+    idle = before.settings.hidden
+    if pinned.record.is_model:
+        idle += pinned.record.resets_step  # these only choose one of its steps
     for old, new in (
         (before.settings, now.settings),
         (before.model_settings, now.model_settings),

@@ -13,7 +13,7 @@ from guiapp.figures.legend import Key
 from guiapp.figures.maps import Map
 from guiapp.figures.panel import Moment, Panel, Series
 from guiapp.figures.scales import Scale
-from guiapp.figures.scene import Scene, Slot
+from guiapp.figures.scene import Scene, Slot, row
 from guiapp.figures.theme import Mark, Stroke, Theme, faded
 from guiapp.words import reading
 
@@ -122,6 +122,8 @@ def _with_map(slots: list[Slot], ghost: Ghost) -> list[Slot]:
     if len(own) > 1:
         taken = own[-2][0]
         return [*slots[:taken], slots[taken]._replace(panel=before), *slots[taken + 1 :]]
+    if slots[place].right < 1:
+        return _row_with(slots, place, before)
     edge = slots[place].left
     moved = max(min(edge, slots[place].right - 2 * _LEAST_MAP), 0)
 
@@ -134,6 +136,15 @@ def _with_map(slots: list[Slot], ghost: Ghost) -> list[Slot]:
     return [*slots[:place], *halves, *slots[place + 1 :]]
 
 
+def _row_with(slots: list[Slot], place: int, panel: Panel) -> list[Slot]:
+    """With a panel before this slot, and their row shared out evenly."""
+    bottom, top = slots[place].bottom, slots[place].top
+    slots = [*slots[:place], slots[place]._replace(panel=panel), *slots[place:]]
+    level = [each for each in slots if (each.bottom, each.top) == (bottom, top)]
+    others = [each for each in slots if each not in level]
+    return others + row([each.panel for each in level], bottom, top)
+
+
 class PinnedMap(Map):
     name = "pinned"
 
@@ -142,7 +153,9 @@ class PinnedMap(Map):
         self.map, self._ghost, self.has_weights = pinned, ghost, pinned.has_weights
         # In another split, the same index is another row.
         self._shares_rows = pinned.plane is now.plane
+        self.aspect = pinned.aspect
         if pinned.plane.features == now.plane.features:
+            self.aspect = now.aspect
             homes = np.array([pinned.cloud.home, now.cloud.home])
             (left, _, bottom, _), (_, right, _, top) = homes.min(axis=0), homes.max(axis=0)
             pinned.cloud.home = now.cloud.home = Limits(left, right, bottom, top)

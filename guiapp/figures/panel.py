@@ -92,7 +92,8 @@ class Panel:
     @property
     def measure(self) -> Hashable:
         """Equal for two charts whose curves can be compared."""
-        return self.name, self.title(0), *(scale.label for scale in self.scales() or ())
+        axes = [(scale.label, scale.names) for scale in self.scales() or ()]
+        return self.name, self.title(0), *axes
 
     def turn_to(self, step: int) -> bool:
         """For a panel whose scales depend on the step. True has it laid out and plotted anew."""

@@ -50,7 +50,7 @@ class Method:
 
     @property
     def can_pin(self) -> bool:
-        return self.is_model
+        return self.is_model or bool(self.model_setting)
 
     def part(self, name: str) -> Any:
         """One of its folder's modules."""

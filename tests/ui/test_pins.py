@@ -80,3 +80,12 @@ def test_a_saved_pin_works_without_the_window(tmp_path):
     assert "Pinned (depth 1, seed 42): " in repr(result)
     ghost = result.plot("accuracy").lines[0]
     np.testing.assert_array_equal(ghost.get_ydata(), expected.curves["test_score"])
+
+
+@pytest.mark.parametrize(("values", "has_ghost"), [("1,2", True), ("1,3", False)])
+def test_a_sweep_has_a_ghost_only_over_the_same_values(values, has_ghost):
+    first = experiment("sweep", samples=60, model="bag", folds=2)
+    first = first.changed(rounds=2, sweep="depth=1,2")
+    scene = pinned_scene(first, model="forest", values=values)
+    assert isinstance(scene.panel("validation"), ChartWithGhost) == has_ghost
+    assert scene.legend(0)[-1].text.startswith("pinned: model bag")

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from guiapp.figures.charts import StepChart, plot_baseline, score_scale
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
+from guiapp.figures.panel import Series
 from guiapp.figures.scales import Scale, span
 from guiapp.figures.scene import Scene, Slot, row
 from guiapp.figures.theme import DASHED, Mark, Stroke, Theme, faded
@@ -64,6 +65,10 @@ class ValidationCurve(_ByValue):
     def scales(self) -> tuple[Scale, Scale]:
         scores = [self._low, self._high, self.trace.curves["train_mean"]]
         return self.across, score_scale(scores, self.trace.baseline)
+
+    def series(self) -> list[Series]:
+        training = Series("training", self.steps, self.trace.curves["train_mean"], self._training)
+        return [Series("held", self.steps, self._mean, self._held), training]
 
     def values_at(self, step: int) -> list[float]:
         return [self._mean[step]]

@@ -168,7 +168,7 @@ class RefitMap(Map):
         self._boundaries_at = lru_cache(maxsize=None)(self._boundaries)
 
     def title(self, step: int) -> str:
-        return f"{self.words.refits} on halves"
+        return f"{self.words.refits} at {self.words.label} {self.words.value(step)}"
 
     def keys(self, step: int) -> list[Key]:
         if self.plane.is_exact:
