@@ -74,7 +74,7 @@ def test_a_branch_that_the_next_step_prunes_is_always_open():
         splits = {
             node.index for node in sheet.scene.panel("diagram").diagram.nodes if node.children
         }
-        assert splits & (then - now)
+        assert min(then - now) in splits
 
 
 @pytest.mark.parametrize("room", [Room(2, 2), Room(5, 4), Room(9, 8), Room(14, 4)])
