@@ -60,7 +60,7 @@ def typed(on: Decision, text: str, dataset: Dataset, decimal: str) -> Decision:
     return on._replace(action=SET, value=value)
 
 
-class Verdicts:
+class Decided:
     """Decisions, looked up by cell."""
 
     def __init__(self, decisions: Decisions) -> None:
@@ -96,9 +96,9 @@ def with_decision(decisions: Decisions, new: Decision) -> Decisions:
 
 def corrected(dataset: Dataset, decisions: Decisions) -> Dataset:
     """Decisions on rows, columns or classes that the dataset does not use have no effect."""
-    verdicts, X, y = Verdicts(decisions), dataset.X.copy(), dataset.y.copy()
-    apply_edits(dataset, verdicts.edits, dataset.row_numbers, X, y)
-    kept = ~np.isin(dataset.row_numbers, list(verdicts.drops))
+    decided, X, y = Decided(decisions), dataset.X.copy(), dataset.y.copy()
+    apply_edits(dataset, decided.edits, dataset.row_numbers, X, y)
+    kept = ~np.isin(dataset.row_numbers, list(decided.drops))
     changed = ~kept | (y != dataset.y) | ((X != dataset.X) & ~np.isnan(X)).any(axis=1)
     if not changed.any():
         return dataset

@@ -87,7 +87,7 @@ def encode(
     columns: Mapping[str, Column], features: Sequence[Feature], rows: Rows, count: int
 ) -> Floats:
     """`count` rows of these features. A gap is NaN, unless its column has a feature for gaps."""
-    marked = {each.column for each in features if each.value == GAP}
+    with_gap_feature = {each.column for each in features if each.value == GAP}
     by_feature = np.empty((len(features), count))
     for values, feature in zip(by_feature, features, strict=True):
         column = columns[feature.column]
@@ -98,7 +98,7 @@ def encode(
         else:
             known = feature.value in column.values
             values[:] = known and (column.codes == column.values.index(feature.value))[rows]
-        if column.has_gaps and feature.column not in marked:
+        if column.has_gaps and feature.column not in with_gap_feature:
             values[column.gaps[rows]] = np.nan
     return by_feature.T
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from guiapp.data.decisions import DROP, Decision, Verdicts
+from guiapp.data.decisions import DROP, Decided, Decision
 from guiapp.data.tables.table import Role
 from guiapp.export.job import Job
 
@@ -12,7 +12,7 @@ def edited_rows(job: Job) -> pd.DataFrame:
     """Every row of the table, with the new values."""
     source = job.experiment.source
     frame = source.frame(job.experiment.recipe.preparation).reset_index(drop=True)
-    edits = Verdicts(source.decisions).edits
+    edits = Decided(source.decisions).edits
     for name in {each.column for each in edits} & set(frame.columns):
         own = [each for each in edits if each.column == name and each.row <= len(frame)]
         frame[name] = _with_values(frame[name], own)
@@ -28,14 +28,14 @@ def _with_values(column: pd.Series, edits: list[Decision]) -> pd.Series:
 
 def corrected_rows(job: Job) -> pd.DataFrame:
     """Rows that no method uses, such as those with a gap, stay."""
-    frame, drops = edited_rows(job), Verdicts(job.experiment.source.decisions).drops
+    frame, drops = edited_rows(job), Decided(job.experiment.source.decisions).drops
     return frame.loc[~(frame.index + 1).isin(drops)]
 
 
 def change_log(job: Job) -> pd.DataFrame:
     source = job.experiment.source
     table = source.table(job.experiment.recipe.preparation)
-    changes, decimal = Verdicts(source.decisions).changes, table.options.decimal or "."
+    changes, decimal = Decided(source.decisions).changes, table.options.decimal or "."
     rows = np.unique(np.array([each.row - 1 for each in changes], np.intp))
     written = pd.concat([table.frame.head(0).astype(object), *table.written(rows)])
     log = {"row": [str(each.row) for each in changes]}

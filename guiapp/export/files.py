@@ -13,7 +13,7 @@ from guiapp.errors import InputError
 from guiapp.experiment.saved import save
 from guiapp.experiment.writing import protect_input, real_path
 from guiapp.export.gif import write_gif
-from guiapp.export.handout import paper_leaves
+from guiapp.export.handout import paper_pages
 from guiapp.export.images import frame_path, render, write_frames, write_png
 from guiapp.export.job import Job
 from guiapp.export.options import FORMATS, ExportOptions
@@ -76,8 +76,8 @@ def preview(job: Job, format: str) -> NDArray[np.uint8] | str:
         return next(table_text(format, job, most=40))
     if format == "script":
         return script_text(job, Path("script.py"))
-    if leaves := paper_leaves(job, format):
-        return next(leaves).pixels()
+    if pages := paper_pages(job, format):
+        return next(pages).pixels()
     if FORMATS[format].is_lecture:
         job = next(slides(job)).job
     elif "steps" in FORMATS[format].options:

@@ -39,7 +39,7 @@ class Line(NamedTuple):
     top: float
 
 
-class Picture(NamedTuple):
+class Placed(NamedTuple):
     sheet: Sheet
     step: int
     left: float
@@ -51,21 +51,21 @@ class Picture(NamedTuple):
 
 
 @dataclass
-class Leaf:
+class PaperPage:
     """One page of paper."""
 
     width: float
     height: float
     number: int = 1
     lines: list[Line] = field(default_factory=list)
-    pictures: list[Picture] = field(default_factory=list)
+    pictures: list[Placed] = field(default_factory=list)
     filled: float = _MARGIN
 
     def has_room(self, height: float) -> bool:
         return self.filled == _MARGIN or self.filled + height <= self.height - _MARGIN + 0.5
 
-    def following(self) -> "Leaf":
-        return Leaf(self.width, self.height, self.number + 1)
+    def following(self) -> "PaperPage":
+        return PaperPage(self.width, self.height, self.number + 1)
 
     def text_figure(self) -> Figure:
         """The paper with its words, but without its pictures."""
@@ -88,23 +88,23 @@ class Leaf:
         return np.asarray(paper)
 
 
-def paper_leaves(job: Job, format: str) -> Iterator[Leaf] | None:
+def paper_pages(job: Job, format: str) -> Iterator[PaperPage] | None:
     """None if this export is not on paper."""
     if format == "lecture":
-        return _lecture_leaves(job)
+        return _lecture_pages(job)
     if format == "pages":
-        return _run_leaves(job, key_steps(job))
-    return None if job.options.paper == AUTO else _run_leaves(job, [job.step])
+        return _run_pages(job, key_steps(job))
+    return None if job.options.paper == AUTO else _run_pages(job, [job.step])
 
 
-def _run_leaves(job: Job, steps: list[int]) -> Iterator[Leaf]:
+def _run_pages(job: Job, steps: list[int]) -> Iterator[PaperPage]:
     about = f"{data_line(job.trace)}."
     if settings := settings_facts(job):
         about += f" {capital(', '.join(settings))}."
-    return _leaves(job, [Part(job, run_title(job), about, steps)])
+    return _pages(job, [Part(job, run_title(job), about, steps)])
 
 
-def _lecture_leaves(job: Job) -> Iterator[Leaf]:
+def _lecture_pages(job: Job) -> Iterator[PaperPage]:
     """A slide has the steps that it opens and ends on."""
     parts = (
         part._replace(
@@ -112,42 +112,42 @@ def _lecture_leaves(job: Job) -> Iterator[Leaf]:
         )
         for number, part in enumerate(slides(job), start=1)
     )
-    return _leaves(job, parts)
+    return _pages(job, parts)
 
 
-def _leaves(job: Job, parts: Iterable[Part]) -> Iterator[Leaf]:
-    leaf = Leaf(612, 792) if job.options.paper == LETTER else Leaf(595.28, 841.89)
-    width = leaf.width - 2 * _MARGIN
+def _pages(job: Job, parts: Iterable[Part]) -> Iterator[PaperPage]:
+    page = PaperPage(612, 792) if job.options.paper == LETTER else PaperPage(595.28, 841.89)
+    width = page.width - 2 * _MARGIN
     for part in parts:
         heading = [(text, _TITLE) for text in _wrapped(part.title, _TITLE, width)]
         heading += [(text, _NOTE) for text in _wrapped(part.note, _NOTE, width)]
         above = sum(face.line for _, face in heading) + _GAP / 2
-        columns, height = _grid(part, leaf.height - 2 * _MARGIN, above)
+        columns, height = _grid(part, page.height - 2 * _MARGIN, above)
         cell = (width - (columns - 1) * _GAP) / columns
         size = int(cell * _PIXELS), int((height - _LABEL.line - _GAP) * _PIXELS)
         sheet = part.job.sheet(part.steps, page=Page(*size, _SHRUNK * _PIXELS))
         # A heading stays with its pictures, as far as a page holds them.
-        if not leaf.has_room(above + height * -(-len(part.steps) // columns)):
-            yield leaf
-            leaf = leaf.following()
+        if not page.has_room(above + height * -(-len(part.steps) // columns)):
+            yield page
+            page = page.following()
         for text, face in heading:
-            if not leaf.has_room(face.line):
-                yield leaf
-                leaf = leaf.following()
-            leaf.lines.append(Line(text, face, _MARGIN, leaf.filled))
-            leaf.filled += face.line
-        leaf.filled += _GAP / 2
+            if not page.has_room(face.line):
+                yield page
+                page = page.following()
+            page.lines.append(Line(text, face, _MARGIN, page.filled))
+            page.filled += face.line
+        page.filled += _GAP / 2
         for first in range(0, len(part.steps), columns):
-            if not leaf.has_room(height):
-                yield leaf
-                leaf = leaf.following()
+            if not page.has_room(height):
+                yield page
+                page = page.following()
                 part.job.report(first / len(part.steps))
             for column, step in enumerate(part.steps[first : first + columns]):
                 left = _MARGIN + column * (cell + _GAP)
-                leaf.lines.append(Line(f"Step {step}", _LABEL, left, leaf.filled))
-                leaf.pictures.append(Picture(sheet, step, left, leaf.filled + _LABEL.line))
-            leaf.filled += height
-    yield leaf
+                page.lines.append(Line(f"Step {step}", _LABEL, left, page.filled))
+                page.pictures.append(Placed(sheet, step, left, page.filled + _LABEL.line))
+            page.filled += height
+    yield page
 
 
 def _grid(part: Part, room: float, heading: float) -> tuple[int, float]:

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from guiapp.data.dataset import GAP
-from guiapp.data.decisions import Verdicts
+from guiapp.data.decisions import Decided
 from guiapp.data.tables.table import Role, Table
 from guiapp.experiment.saved import SUFFIX, write_archive
 from guiapp.experiment.state import Experiment
@@ -96,5 +96,5 @@ def _loading(job: Job, beside: Path | None) -> str:
     else:
         data, options = origin.name, {"samples": preparation.samples, "noise": preparation.noise}
         options["features"] = list(source.only) or None
-    options["decisions"] = list(map(tuple, Verdicts(source.decisions).changes)) or None
+    options["decisions"] = list(map(tuple, Decided(source.decisions).changes)) or None
     return call("guiapp.load", repr(data), **{k: v for k, v in options.items() if v is not None})

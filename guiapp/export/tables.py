@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from guiapp.data.decisions import Verdicts
+from guiapp.data.decisions import Decided
 from guiapp.data.encoding import unlabelled_rows
 from guiapp.data.tables.table import Table
 from guiapp.data.wording import counted
@@ -99,7 +99,7 @@ def table_text(name: str, job: Job, most: int | None = None) -> Iterator[str]:
         return csv_chunks(job, frame)
     table, edits = (
         recipe.source.table(recipe.preparation),
-        Verdicts(job.experiment.source.decisions).edits,
+        Decided(job.experiment.source.decisions).edits,
     )
     return csv_chunks(job, frame, table, edits, same_layout=name == "corrected")
 
@@ -110,9 +110,9 @@ def write_table(name: str, job: Job, path: Path) -> str | None:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         file.writelines(text)
         job.report(1)
-    trace, verdicts = job.trace, Verdicts(job.experiment.source.decisions)
+    trace, decided = job.trace, Decided(job.experiment.source.decisions)
     if name == "corrected":
-        cells, rows = counted(len(verdicts.edits), "cell"), counted(len(verdicts.drops), "row")
+        cells, rows = counted(len(decided.edits), "cell"), counted(len(decided.drops), "row")
         return f"Wrote {path}, with {cells} changed and {rows} dropped."
     if name not in ("rows", "cleaned") or trace.outliers is None:
         return None

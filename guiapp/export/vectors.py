@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from pypdf import PdfReader, PdfWriter, Transformation
 
 from guiapp.experiment.writing import replacing
-from guiapp.export.handout import Leaf, paper_leaves
+from guiapp.export.handout import PaperPage, paper_pages
 from guiapp.export.job import Job
 from guiapp.figures.renderer import MATHTEXT_LOCK
 from guiapp.figures.sheet import Sheet
@@ -40,17 +40,17 @@ def figure_pdf(sheet: Sheet, step: int) -> PdfWriter:
     return document
 
 
-def handout_pdf(leaves: Iterable[Leaf]) -> PdfWriter:
+def handout_pdf(pages: Iterable[PaperPage]) -> PdfWriter:
     """matplotlib draws the words and each picture on pages of their own, and pypdf joins them."""
-    places: list[list[tuple[float, float, float]]] = []  # left, bottom and width, leaf by leaf
+    places: list[list[tuple[float, float, float]]] = []  # left, bottom and width, page by page
 
     def figures() -> Iterable[Figure]:
-        for leaf in leaves:
+        for paper in pages:
             places.append([])
-            yield leaf.text_figure()
-            for each in leaf.pictures:
+            yield paper.text_figure()
+            for each in paper.pictures:
                 width, height = each.size
-                places[-1].append((each.left, leaf.height - each.top - height, width))
+                places[-1].append((each.left, paper.height - each.top - height, width))
                 yield each.sheet.still(each.step)
 
     drawn, document = iter(_drawn(figures()).pages), PdfWriter()
@@ -69,8 +69,8 @@ def write_vector(format: str, job: Job, path: Path) -> None:
     with replacing(path) as scratch:
         if format == "svg":
             scratch.write_text(svg_text(job.sheet([job.step]), job.step), encoding="utf-8")
-        elif leaves := paper_leaves(job, format):
-            handout_pdf(leaves).write(scratch)
+        elif pages := paper_pages(job, format):
+            handout_pdf(pages).write(scratch)
         else:
             figure_pdf(job.sheet([job.step]), job.step).write(scratch)
         job.report(1)

@@ -59,7 +59,7 @@ class Nodes:
         return mix
 
 
-def marked_key(label: str, theme: Theme) -> Key:
+def outline_key(label: str, theme: Theme) -> Key:
     return Key(label, Stroke(theme.accent, 2, DASHED))
 
 
@@ -92,7 +92,7 @@ class Diagram:
         self.route = panel.moving_line(Stroke(theme.accent, 3.5))
         self._shapes = PolyCollection([], zorder=2.5, animated=True)
         panel.ax.add_collection(self._shapes, autolim=False)
-        self._marks = panel.moving_line(Stroke(theme.accent, 2, DASHED), zorder=2.6)
+        self._outlines = panel.moving_line(Stroke(theme.accent, 2, DASHED), zorder=2.6)
         self._labels = panel.labels(ha="center", linespacing=0.96 * LEADING)
         self._sizes = panel.labels(ha="center", color=theme.muted, zorder=3.1)
         self.hide()
@@ -101,23 +101,23 @@ class Diagram:
         self.nodes: list[Node] = []
         self.boxes: dict[int, _Box] = {}
         self._skip_boxes: dict[int, _Box] = {}
-        for line in self._edges, self._skips, self.route, self._marks:
+        for line in self._edges, self._skips, self.route, self._outlines:
             line.set_data([], [])
         self._shapes.set_verts([])
         self._labels.show([])
         self._sizes.show([])
 
-    def show(self, tree: Tree, leaves: Ints, moment: Moment, marked: Sequence[int] = ()) -> None:
-        """The tree that ends at these `leaves`, in depth-first order, with some splits marked."""
+    def show(self, tree: Tree, leaves: Ints, moment: Moment, outlined: Sequence[int] = ()) -> None:
+        """The tree that ends at these `leaves`, in depth-first order, with some splits outlined."""
         self._tree = tree
         self._focus = _follow(tree, leaves, self._branch or "")
         route = self._route_of(moment.selected, leaves)
         focus = [] if self._focus is None else [self._focus]
-        face = self._lay_out(leaves, [*marked[:1], *focus, *route[-2:-1], *marked[1:3]])
+        face = self._lay_out(leaves, [*outlined[:1], *focus, *route[-2:-1], *outlined[1:3]])
         self._draw_boxes(face, route, moment.pointed.node if moment.pointed else None)
         self._draw_edges(face, route)
-        outlines = [point for node in marked for point in self._around(node)]
-        self._marks.set_data(*np.reshape(outlines, (-1, 2)).T)
+        outlines = [point for node in outlined for point in self._around(node)]
+        self._outlines.set_data(*np.reshape(outlines, (-1, 2)).T)
 
     def _route_of(self, index: int | None, leaves: Ints) -> list[int]:
         if index is None:

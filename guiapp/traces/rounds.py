@@ -15,7 +15,7 @@ from guiapp.models.tree import Tree
 from guiapp.traces.members import TOO_BIG, member_name
 from guiapp.traces.scores import Hits, answers, baseline_confusion, exported, leads
 from guiapp.traces.single_trees import SingleTrees, fit_single_trees, known_single_trees
-from guiapp.traces.stages import Stage, favoured, stages
+from guiapp.traces.stages import EnsembleStage, favoured, stages
 from guiapp.traces.trace import Columns, Predictions, Reasons, Trace, known
 
 # A point of one curve or, under a name such as "test", the counts that give those rows' scores.
@@ -156,7 +156,7 @@ class Recorder:
         self._sample, self._sampled_y = split.sample.both, split.y[split.sample.train]
         self._importances = np.zeros(split.X.shape[1])
 
-    def fit(self) -> Iterator[Stage]:
+    def fit(self) -> Iterator[EnsembleStage]:
         """The single trees come last, so that no member waits for them."""
         for stage in stages(self.model, self.split):
             yield stage
@@ -165,11 +165,13 @@ class Recorder:
                 break
         self.single_trees = fit_single_trees(self.split, self.model.recoder_)
 
-    def member_hits(self, stage: Stage) -> Hits:
+    def member_hits(self, stage: EnsembleStage) -> Hits:
         """Those of the member alone, on the scored rows."""
         return self._scored.hits(stage.member_predictions(self.split.scored))
 
-    def record(self, stage: Stage, rows: Ints, weights: Floats, **measures: float | Hits) -> None:
+    def record(
+        self, stage: EnsembleStage, rows: Ints, weights: Floats, **measures: float | Hits
+    ) -> None:
         """`measures` give the method's own curves, beside the training and test scores."""
         split, model, predictions = self.split, self.model, stage.predictions
         self._importances += model.member_importances(stage.member)

@@ -13,7 +13,7 @@ from guiapp.traces.members import MAX_TREE_BYTES, size_of
 _BURST = 0.005
 
 
-class Stage(NamedTuple):
+class EnsembleStage(NamedTuple):
     """A new member, and the ensemble up to it."""
 
     member: int  # from 0
@@ -65,11 +65,13 @@ def _members(model: TreeEnsemble, split: Split) -> Iterator[_Member]:
     yield from waiting
 
 
-def stages(model: TreeEnsemble, split: Split, rows: slice = slice(None)) -> Iterator[Stage]:
+def stages(model: TreeEnsemble, split: Split, rows: slice = slice(None)) -> Iterator[EnsembleStage]:
     """Fits to the training rows, and follows these rows. The model may be a few members ahead."""
     for member, (fitted, trees, seconds, too_big) in enumerate(_members(model, split)):
         if member == 0:
             recoded = model.recoder_.transform(split.X[rows])
             tally = model.start_tally(len(recoded))
         leaves = tally.add_member(trees, recoded)
-        yield Stage(member, fitted, trees, leaves, tally.votes, tally.winners(), seconds, too_big)
+        yield EnsembleStage(
+            member, fitted, trees, leaves, tally.votes, tally.winners(), seconds, too_big
+        )

@@ -63,6 +63,6 @@ def _add_submenu(parent: QMenu, submenu: Submenu) -> None:
     menu.aboutToShow.connect(refill)
 
 
-def literal(text: str) -> str:
+def menu_text(text: str) -> str:
     """A menu would take an ampersand for a key."""
     return text.replace("&", "&&")

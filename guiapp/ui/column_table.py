@@ -127,7 +127,7 @@ class ColumnTable(QTableView):
         self.setAlternatingRowColors(True)
         described(self, name, tip)
         self._model = _Model(self)
-        self._marked: Bools = np.empty(0, bool)
+        self._highlighted: Bools = np.empty(0, bool)
         self._quiet = False
         self.setModel(self._model)
         self._cells = _Cells(self, self._model)
@@ -145,7 +145,7 @@ class ColumnTable(QTableView):
         header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
-        header.sortIndicatorChanged.connect(lambda: self.highlight(self._marked))
+        header.sortIndicatorChanged.connect(lambda: self.highlight(self._highlighted))
         self.selectionModel().selectionChanged.connect(self._on_selection)
 
     def draw_bars(self) -> None:
@@ -163,7 +163,7 @@ class ColumnTable(QTableView):
         if not (columns or model.names):
             return
         if list(columns) != model.names:
-            self._marked = np.empty(0, bool)
+            self._highlighted = np.empty(0, bool)
             header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         model.names, model.write = list(columns), write
         model.columns = [np.asarray(each) for each in columns.values()]
@@ -197,7 +197,7 @@ class ColumnTable(QTableView):
 
     def highlight(self, lines: Bools) -> None:
         """Selects the first line that is true, without `chosen`."""
-        self._marked, order = lines, self._model.order
+        self._highlighted, order = lines, self._model.order
         rows = np.flatnonzero(lines[order] if len(lines) == len(order) else False)
         self._quiet = True
         if len(rows):

@@ -8,7 +8,7 @@ from operator import eq
 from PySide6.QtWidgets import QMenu, QWidget
 
 from guiapp.experiment.lessons import lessons
-from guiapp.ui.actions import Command, Entry, Submenu, fill, literal
+from guiapp.ui.actions import Command, Entry, Submenu, fill, menu_text
 from guiapp.ui.appearance import SCHEMES, Appearance
 from guiapp.ui.deciding import Decider
 from guiapp.ui.documents import Documents
@@ -70,7 +70,7 @@ class Commands:
 
         def recent() -> list[Command]:
             return [
-                Command(literal(str(path)), partial(documents.open_path, path))
+                Command(menu_text(str(path)), partial(documents.open_path, path))
                 for path in recent_files()
             ]
 
@@ -151,7 +151,7 @@ class Commands:
         def panels() -> list[Command]:
             return [
                 Command(
-                    f"{literal(title)}\t{number}",
+                    f"{menu_text(title)}\t{number}",
                     partial(stage.toggle_enlarged, name),
                     ticked=partial(eq, name, stage.enlarged),
                 )

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from guiapp.data.decisions import (
     DROP,
     KEEP,
+    Decided,
     Decision,
     Decisions,
-    Verdicts,
     typed,
     with_decision,
 )
@@ -95,8 +95,8 @@ class Decider(QObject):
     def _decide(self, decision: Decision) -> None:
         """It goes on to the next open suspect or, after the last, to the whole table."""
         decisions, now = with_decision(self.decisions, decision), self._session.step
-        verdicts, cells = Verdicts(decisions), enumerate(self.suggestions, start=1)
-        steps = [step for step, cell in cells if not verdicts.on(cell)]
+        decided, cells = Decided(decisions), enumerate(self.suggestions, start=1)
+        steps = [step for step, cell in cells if not decided.on(cell)]
         self._record(decisions, min(steps, key=lambda step: (step < now, step), default=0))
 
     @property

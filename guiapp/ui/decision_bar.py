@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QCompleter, QHBoxLayout, QLineEdit, QPushButton, QWidget
 
-from guiapp.data.decisions import SET, Verdicts
-from guiapp.ui.actions import literal
+from guiapp.data.decisions import SET, Decided
+from guiapp.ui.actions import menu_text
 from guiapp.ui.deciding import Decider
 from guiapp.ui.session import Session
 from guiapp.ui.widgets import button, described, plain_label
@@ -87,7 +87,7 @@ class DecisionBar(QWidget):
         self._entry.clear()
         self._entry.setPlaceholderText(f"Type the {'class' if is_label else 'value'} (T)")
         self._offer(dataset.classes if dataset and is_label else ())
-        still_open = len(Verdicts(decider.decisions).open_among(decider.suggestions))
+        still_open = len(Decided(decider.decisions).open_among(decider.suggestions))
         self._all.setEnabled(bool(decider.acceptable))
         self._undo.setEnabled(bool(state.history.earlier))
         self._redo.setEnabled(bool(state.history.undone))
@@ -101,7 +101,7 @@ class DecisionBar(QWidget):
             text = f"Set to {exactly(value)}" if isinstance(value, float) else f"Relabel as {value}"
         room = metrics.horizontalAdvance("Relabel as versicolor ")
         text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
-        self._replace.setText(f"{literal(text)} (S)")
+        self._replace.setText(f"{menu_text(text)} (S)")
         self._replace.setFixedWidth(room + metrics.horizontalAdvance(" (S)") + 16)
 
     def _offer(self, classes: tuple[str, ...]) -> None:

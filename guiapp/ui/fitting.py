@@ -18,7 +18,7 @@ from guiapp.ui.jobs import Lane
 
 
 @dataclass(frozen=True)
-class Fit:
+class _Fitted:
     """A trace, and the experiment that gave it."""
 
     experiment: Experiment
@@ -27,7 +27,7 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Picture(Fit):
+class Picture(_Fitted):
     """A fit, with the plane that its rows are drawn in."""
 
     plane: Plane
@@ -77,7 +77,7 @@ class Fitter(QObject):
         super().__init__(parent)
         self._experiment = self._being_fitted = experiment
         self._being_projected: tuple[object, ...] = ()
-        self._fits: dict[str, Fit] = {}  # by tab
+        self._fits: dict[str, _Fitted] = {}  # by tab
         self._pictures: dict[str, Picture] = {}  # each tab's last good one
         self._fitting, self._projecting = Lane(self), Lane(self)
         self._fitting.progressed.connect(self._on_progress)
@@ -91,7 +91,7 @@ class Fitter(QObject):
         return self._experiment.record.tab
 
     @property
-    def _current_fit(self) -> Fit | None:
+    def _current_fit(self) -> _Fitted | None:
         fit = self._fits.get(self._tab)
         return fit if fit and fit.experiment.recipe == self._experiment.recipe else None
 
@@ -108,7 +108,7 @@ class Fitter(QObject):
 
     def adopt(self, experiment: Experiment, trace: Trace) -> None:
         """A trace that was computed elsewhere, and need not be again."""
-        self._fits[experiment.record.tab] = Fit(experiment, trace, complete=True)
+        self._fits[experiment.record.tab] = _Fitted(experiment, trace, complete=True)
 
     def adopt_picture(self, picture: Picture) -> None:
         """The same, with its plane."""
@@ -147,7 +147,7 @@ class Fitter(QObject):
             self._on_trace(progress.trace, complete=False)
 
     def _on_trace(self, trace: Trace, complete: bool) -> None:
-        self._fits[self._tab] = Fit(self._being_fitted, trace, complete)
+        self._fits[self._tab] = _Fitted(self._being_fitted, trace, complete)
         self._make_picture()
 
     def _make_picture(self, backdrop: _Backdrop | None = None) -> None:
@@ -178,7 +178,7 @@ class Fitter(QObject):
         if not self.busy:
             self.settled.emit()
 
-    def _known_pin(self, fit: Fit) -> Trace | None:
+    def _known_pin(self, fit: _Fitted) -> Trace | None:
         """The pin's trace, if it has been fitted already."""
         recipe, old = _pinned_recipe(self._experiment), self.picture_of(self._tab)
         if old and old.pinned and _pinned_recipe(old.experiment) == recipe:

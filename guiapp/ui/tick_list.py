@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from guiapp.setting import items
-from guiapp.ui.actions import literal
+from guiapp.ui.actions import menu_text
 
 
 class TickList(QPushButton):
@@ -35,7 +35,7 @@ class TickList(QPushButton):
     def _fill(self) -> None:
         self.menu().clear()
         for item, label in self._labels.items():
-            action = self.menu().addAction(literal(label))
+            action = self.menu().addAction(menu_text(label))
             action.setCheckable(True)
             action.setChecked(item in self.ticked)
             action.triggered.connect(partial(self._toggle, item))

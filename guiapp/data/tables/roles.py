@@ -144,8 +144,8 @@ def _split(text: str | tuple[str, ...] | None, header: Sequence[str]) -> list[st
 def _find_class(table: Table, free: list[int]) -> int | None:
     columns = {i: table.columns[i] for i in free if table.columns[i].name not in table.results}
     free = list(columns)
-    if marked := [i for i in free if table.marks.get(columns[i].name) == Role.CLASS]:
-        return _only(marked)
+    if declared := [i for i in free if table.marks.get(columns[i].name) == Role.CLASS]:
+        return _only(declared)
     keys = {i: names.key(column.name) for i, column in columns.items()}
     free = [i for i in free if columns[i].name not in table.marks]
     if certain := [i for i in free if keys[i] in names.CERTAIN_CLASS]:

@@ -106,7 +106,7 @@ class SuspectLists(Panel):
             outcome = face.fit(self._outcome(step), 0.35 * width)
             outcomes.append((width - 4, y, outcome))
             entry = 4.0, y, self._fault(step, width - face.width(outcome) - 16)
-            (muted if self.trace.verdict(step) else still_open).append(entry)
+            (muted if self.trace.decision(step) else still_open).append(entry)
             if step == moment.step:
                 self._highlight.set_y(y - self._pitch / 2)
         self._headings.show(headings)
@@ -127,13 +127,13 @@ class SuspectLists(Panel):
         return face.fit(f"{row} {given} → {other}", room)
 
     def _outcome(self, step: int) -> str:
-        if not (verdict := self.trace.verdict(step)):
+        if not (decision := self.trace.decision(step)):
             return chance(self.trace.found[step - 1].score)
-        if verdict.action == SET:
+        if decision.action == SET:
             suggested = self.trace.proposals[step - 1]
-            is_named = verdict == suggested and isinstance(verdict.value, str)
-            return "relabelled" if is_named else f"now {new_value(verdict)}"
-        return "dropped" if verdict.action == DROP else "kept"
+            is_named = decision == suggested and isinstance(decision.value, str)
+            return "relabelled" if is_named else f"now {new_value(decision)}"
+        return "dropped" if decision.action == DROP else "kept"
 
     def step_at(self, x: float, y: float, step: int) -> int | None:
         lines, place = self._lines(step), int((self.size[1] - y) / self._pitch)

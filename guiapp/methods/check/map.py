@@ -60,7 +60,7 @@ class SuspectMap(Map):
             keys.append(Key(label, self._ring._replace(size=10)))
         if trace.check.values:
             keys.append(Key("typical value", self._typical._replace(size=7)))
-        if trace.verdicts.drops:
+        if trace.decided.drops:
             keys.append(Key("dropped", Mark("o", 8, self.theme.grey)))
         if len(self._sample) < len(trace.split.y):
             keys.append(Key(f"markers on {len(self._sample):,} of {len(trace.split.y):,} rows"))
@@ -172,7 +172,7 @@ class SuspectMap(Map):
     @cached_property
     def _edited(self) -> tuple[Ints, Floats, Ints]:
         """The rows that were given new values, their features now, and every row's class now."""
-        split, edits = self.trace.split, self.trace.verdicts.edits
+        split, edits = self.trace.split, self.trace.decided.edits
         rows = np.flatnonzero(np.isin(split.row_numbers, [each.row for each in edits]))
         X, own, y = split.X[rows], split.y[rows], split.y.copy()
         apply_edits(split.dataset, edits, split.row_numbers[rows], X, own)
@@ -181,7 +181,7 @@ class SuspectMap(Map):
 
     @cached_property
     def _is_dropped(self) -> Bools:
-        return np.isin(self.trace.split.row_numbers, list(self.trace.verdicts.drops))
+        return np.isin(self.trace.split.row_numbers, list(self.trace.decided.drops))
 
     @cached_property
     def _undecided(self) -> Ints:
@@ -215,9 +215,9 @@ class SuspectMap(Map):
         theme, row, plane = self.theme, np.array([suspect.row]), self.plane
         now, groups = plane.xy[:, row].T, []
         if isinstance(suspect, WrongValue):
-            verdict, was = self.trace.verdict(moment.step), self._as_read.xy[:, row].T
+            decision, was = self.trace.decision(moment.step), self._as_read.xy[:, row].T
             end = now
-            if verdict and verdict.action == SET:
+            if decision and decision.action == SET:
                 groups.append((was, Mark("x", 9, None, theme.accent, 2)))
             else:
                 end = now.copy()

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from guiapp.data.dataset import Floats, Ints
-from guiapp.data.decisions import DROP, SET, Decision, Decisions, Verdicts
+from guiapp.data.decisions import DROP, SET, Decided, Decision, Decisions
 from guiapp.data.split import Split
 from guiapp.data.tables.building import MEDIAN_FILLS
 from guiapp.methods.check import CheckSettings
@@ -59,15 +59,15 @@ class CheckTrace(Trace):
         return self if decisions == self.decisions else replace(self, decisions=decisions)
 
     @cached_property
-    def verdicts(self) -> Verdicts:
-        return Verdicts(self.decisions)
+    def decided(self) -> Decided:
+        return Decided(self.decisions)
 
-    def verdict(self, step: int) -> Decision | None:
-        return self.verdicts.on(self.proposals[step - 1]) if step else None
+    def decision(self, step: int) -> Decision | None:
+        return self.decided.on(self.proposals[step - 1]) if step else None
 
     @cached_property
     def open_steps(self) -> list[int]:
-        return [step for step in range(1, self.last_step + 1) if not self.verdict(step)]
+        return [step for step in range(1, self.last_step + 1) if not self.decision(step)]
 
     def is_doubtful(self, step: int) -> bool:
         return self.found[step - 1].score < 0.5
@@ -123,7 +123,7 @@ class CheckTrace(Trace):
         for suspect, proposal in zip(self.found[::-1], self.proposals[::-1], strict=True):
             doubts[suspect.row], chances[suspect.row] = proposal.column, suspect.score
         likeliest = self.labels(self.check.probabilities.argmax(axis=1))
-        actions = {each.row: each.action for each in (*self.decisions, *self.verdicts.changes)}
+        actions = {each.row: each.action for each in (*self.decisions, *self.decided.changes)}
         return {
             "prediction": likeliest,
             "suspect_column": doubts,

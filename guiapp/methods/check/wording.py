@@ -32,7 +32,7 @@ class CheckWording(Wording[CheckTrace]):
         if not step:
             return sentences(self._findings(), self._unjudged(), self._progress(), self._doubts())
         ending = None if trace.open_steps else "Every suspect is decided."
-        outcome = self._verdict(step) or sentences(self._proposal(step), self._doubt(step))
+        outcome = self._outcome(step) or sentences(self._proposal(step), self._doubt(step))
         return sentences(self.fault(step), outcome, ending)
 
     def _findings(self) -> str:
@@ -50,8 +50,8 @@ class CheckWording(Wording[CheckTrace]):
 
     def _progress(self) -> str | None:
         trace = self.trace
-        verdicts = filter(None, map(trace.verdict, range(1, trace.last_step + 1)))
-        counts = Counter(each.action for each in verdicts)
+        decisions = filter(None, map(trace.decision, range(1, trace.last_step + 1)))
+        counts = Counter(each.action for each in decisions)
         if not counts:
             return None
         names = {SET: "corrected", DROP: "dropped", KEEP: "kept"}
@@ -108,12 +108,12 @@ class CheckWording(Wording[CheckTrace]):
         odds = chance(self.trace.found[step - 1].score)
         return f"The chance of a fault is {odds}, so it may only be unusual."
 
-    def _verdict(self, step: int) -> str | None:
-        if not (verdict := self.trace.verdict(step)):
+    def _outcome(self, step: int) -> str | None:
+        if not (decision := self.trace.decision(step)):
             return None
-        if verdict.action == SET:
-            return f"You changed it to {new_value(verdict)}."
-        return "You dropped the row." if verdict.action == DROP else "You kept it."
+        if decision.action == SET:
+            return f"You changed it to {new_value(decision)}."
+        return "You dropped the row." if decision.action == DROP else "You kept it."
 
     @property
     def _lists(self) -> dict[str, range]:
@@ -126,7 +126,7 @@ class CheckWording(Wording[CheckTrace]):
         return {title: steps for title, steps in lists.items() if steps}
 
     def _entry(self, step: int) -> tuple[str, str]:
-        words = sentences(self.fault(step), self._verdict(step) or self._proposal(step))
+        words = sentences(self.fault(step), self._outcome(step) or self._proposal(step))
         return chance(self.trace.found[step - 1].score), words
 
     def tables(self, step: int) -> list[TextTable]:

@@ -19,7 +19,7 @@ from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.regions import Grid, borders
 from guiapp.figures.theme import Mark, Stroke, Theme, faded
 from guiapp.methods.sweep.refits import SEEN
-from guiapp.methods.sweep.trace import SweepTrace, marked_rows
+from guiapp.methods.sweep.trace import SweepTrace, scored_sample
 from guiapp.methods.sweep.wording import SweepWording
 from guiapp.words import capital
 
@@ -33,7 +33,7 @@ class ScoredCloud(Cloud):
 
     def __init__(self, plane: Plane, theme: Theme, labels: str) -> None:
         super().__init__(plane, theme, show_test=False, labels=labels)
-        self.train = self.shown = marked_rows(plane.split)
+        self.train = self.shown = scored_sample(plane.split)
         self.home, self.is_large = plane.extent, False
 
     def notes(self, marks: str = "markers") -> list[Key]:
@@ -188,7 +188,7 @@ class RefitMap(Map):
         maps = (in_plane(self.trace, self.plane, each.cells[step]) for each in self.trace.refits)
         return [np.column_stack(borders(grid, classes)) for grid, classes in maps]
 
-    def _verdicts(self, step: int) -> tuple[Bools, Bools]:
+    def _mistakes(self, step: int) -> tuple[Bools, Bools]:
         """The rows that most refits get wrong, and those that only some do."""
         predictions = np.array([refit.rows[step] for refit in self.trace.refits])
         counted = predictions != SEEN
@@ -202,7 +202,7 @@ class RefitMap(Map):
         if self.plane.is_exact:
             self._lines.set_segments(self._boundaries_at(moment.step))
         elif self.trace.refits:
-            most, some = self._verdicts(moment.step)
+            most, some = self._mistakes(moment.step)
             ring = self._ring._replace(width=self._ring.width * boldness(some, few=30))
             self._marks.groups = [
                 *cloud.alike(cloud.shown[some], ring),

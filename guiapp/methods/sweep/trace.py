@@ -54,7 +54,7 @@ class Fold(NamedTuple):
     held: Floats
 
 
-class Fit(NamedTuple):
+class FitPredictions(NamedTuple):
     """Predictions by value."""
 
     rows: Ints
@@ -65,10 +65,10 @@ class Fit(NamedTuple):
 class SweepTrace(Trace):
     candidates: Candidates
     lattice: Lattice | None
-    whole: Fit  # to all training rows; it has every row
+    whole: FitPredictions  # to all training rows; it has every row
     fold_count: int
     folds: tuple[Fold, ...] = ()  # those that are done
-    refits: tuple[Fit, ...] = ()  # those that are done; they have the `marked_rows`
+    refits: tuple[FitPredictions, ...] = ()  # those that are done; they have the `scored_sample`
     decomposition: Decomposition | None = None
 
     @property
@@ -123,7 +123,7 @@ class SweepTrace(Trace):
         return {"prediction": self.labels(self.whole.rows[step])}
 
 
-def marked_rows(split: Split) -> Ints:
+def scored_sample(split: Split) -> Ints:
     """The scored rows that get a marker."""
     return split.sample.test if split.test_count else split.sample.train
 
@@ -161,11 +161,11 @@ def run(recipe: Recipe[SweepSettings], split: Split, report: OnProgress) -> Swee
     def tick() -> None:
         report(progress)
 
-    def fit(own: Split, rows: slice) -> Fit:
+    def fit(own: Split, rows: slice) -> FitPredictions:
         predictions, count = candidates.predict(own, rows, points, tick), len(own.y[rows])
-        return Fit(predictions[:, :count], predictions[:, count:].copy())
+        return FitPredictions(predictions[:, :count], predictions[:, count:].copy())
 
-    def refit(number: int) -> Fit:
+    def refit(number: int) -> FitPredictions:
         half = half_of(split, number)
         done = fit(half, half.test)
         done.rows[:, seen_rows(half)] = SEEN
@@ -184,16 +184,16 @@ def run(recipe: Recipe[SweepSettings], split: Split, report: OnProgress) -> Swee
     return trace
 
 
-def _growing(trace: SweepTrace, results: Iterator[Fold | Fit]) -> Iterator[SweepTrace]:
+def _growing(trace: SweepTrace, results: Iterator[Fold | FitPredictions]) -> Iterator[SweepTrace]:
     """The trace after each fold, and then after each refit."""
     split = trace.split
     votes = Votes(split, len(trace.values))
-    marked = marked_rows(split) - (split.scored.start or 0)
+    sample = scored_sample(split) - (split.scored.start or 0)
     for result in results:
         if isinstance(result, Fold):
             trace = replace(trace, folds=(*trace.folds, result))
         else:
             votes.add(result.rows)
-            refits = *trace.refits, Fit(result.rows[:, marked], result.cells)
+            refits = *trace.refits, FitPredictions(result.rows[:, sample], result.cells)
             trace = replace(trace, refits=refits, decomposition=votes.decomposition())
         yield trace

@@ -59,12 +59,12 @@ class SweepWording(Wording[SweepTrace]):
             f"{capital(self.label)} {self.value(step)}: {trace.split.score_name} "
             f"{now['mean']:.3f} ± {now['std']:.3f} on {self.folds}, "
             f"training {now['train_mean']:.3f}.",
-            self._verdict(step),
+            self._against_best(step),
             parts,
             self.missed_classes(step),
         )
 
-    def _verdict(self, step: int) -> str | None:
+    def _against_best(self, step: int) -> str | None:
         trace, best = self.trace, self.trace.result_step
         mean, training = trace.curves["mean"], trace.curves["train_mean"]
         if not trace.last_step or (self.hides_next and step < trace.last_step):

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from matplotlib.axes import Axes
 
-from guiapp.figures.diagram import Diagram, Nodes, marked_key
+from guiapp.figures.diagram import Diagram, Nodes, outline_key
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Moment, Panel, Spot
 from guiapp.figures.theme import Theme
@@ -29,7 +29,7 @@ class _SubtreeDiagram(Panel):
         self.trace, self._branch = trace, branch
         self._nodes = _CountedNodes(trace.split, trace.path.recoder, theme)
 
-    def marked(self, step: int) -> list[int]:
+    def outlined(self, step: int) -> list[int]:
         raise NotImplementedError
 
     def plot(self, ax: Axes) -> None:
@@ -40,7 +40,9 @@ class _SubtreeDiagram(Panel):
 
     def update(self, moment: Moment) -> None:
         path, step = self.trace.path, moment.step
-        self.diagram.show(path.tree, path.leaves(self.trace.alpha(step)), moment, self.marked(step))
+        self.diagram.show(
+            path.tree, path.leaves(self.trace.alpha(step)), moment, self.outlined(step)
+        )
 
     def spot_at(self, x: float, y: float) -> Spot | None:
         return self.diagram.spot_at(x, y)
@@ -53,13 +55,13 @@ class PrunedDiagram(_SubtreeDiagram):
         size = leaves(int(self.trace.curves["leaves"][step]))
         return f"Alpha {number(self.trace.alpha(step))}: {size}" if step else f"Full tree: {size}"
 
-    def marked(self, step: int) -> list[int]:
+    def outlined(self, step: int) -> list[int]:
         return [] if self.hides_next else self.trace.pruned_next(step).tolist()
 
     def keys(self, step: int) -> list[Key]:
-        keys, count = self._nodes.diagram_keys(), len(self.marked(step))
+        keys, count = self._nodes.diagram_keys(), len(self.outlined(step))
         note = f" ({count:,} tie)" if count > 1 else ""
-        return [marked_key("pruned next" + note, self.theme), *keys] if count else keys
+        return [outline_key("pruned next" + note, self.theme), *keys] if count else keys
 
 
 class GrowingDiagram(_SubtreeDiagram):
@@ -69,8 +71,8 @@ class GrowingDiagram(_SubtreeDiagram):
         total = "" if self.hides_next else f" of {self.trace.last_step:,}"
         return f"Split {step:,}{total}: {leaves(step + 1)}" if step else "The root alone"
 
-    def marked(self, step: int) -> list[int]:
+    def outlined(self, step: int) -> list[int]:
         return [self.trace.choice(step).node] if step else []
 
     def keys(self, step: int) -> list[Key]:
-        return [marked_key("new", self.theme), *self._nodes.diagram_keys()]
+        return [outline_key("new", self.theme), *self._nodes.diagram_keys()]

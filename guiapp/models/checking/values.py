@@ -8,10 +8,10 @@ from sklearn.utils import gen_batches
 
 from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.models.boundary import varied_features
-from guiapp.models.checking.column import Column, describe_column
 from guiapp.models.checking.result import WrongValue
 from guiapp.models.checking.rows import Rows
 from guiapp.models.checking.shapes import CELLS_AT_ONCE, ClassShapes, fit_fold_shapes, in_batches
+from guiapp.models.checking.value_model import ValueModel, fit_value_model
 from guiapp.progress import Report, part
 
 # What is believed of the share of rows with a wrong value, and for how many rows.
@@ -29,11 +29,11 @@ class _Judge:
     rows: Rows
     shapes: list[ClassShapes]  # for each fold, fitted to the others
     features: Ints  # those that are judged
-    columns: list[Column]  # for each of those
+    columns: list[ValueModel]  # for each of those
     class_scales: Floats  # (those, classes): how far right values are from what is expected
 
     def evidence(self, some: Ints, cells: Floats, codes: Ints, expected: Floats) -> Floats:
-        """`Column.evidence` for each judged feature of some rows."""
+        """`ValueModel.evidence` for each judged feature of some rows."""
         expected = expected[self.features]
         scales = _widened(self.class_scales[:, codes], cells[self.features] - expected)
         each = zip(self.columns, expected, scales, strict=True)
@@ -119,7 +119,7 @@ def _fit_judge(
     columns, class_scales = [], np.empty((len(features), rows.classes))
     for index, feature in enumerate(features):
         report(0.5 * index / len(features))
-        columns.append(describe_column(rows.values[feature], rows.knees[feature]))
+        columns.append(fit_value_model(rows.values[feature], rows.knees[feature]))
         least = columns[index].spread / 100
         class_scales[index] = _class_scales(residuals[index], codes, rows.classes, least)
     scales, rate = _widened(class_scales[:, codes], residuals), _USUAL_RATE / len(features)

@@ -24,7 +24,7 @@ from guiapp.data.wording import counted
 from guiapp.errors import describe
 from guiapp.ui.importing.options import OptionsBar
 from guiapp.ui.importing.preview import Preview
-from guiapp.ui.importing.review import Loaded, Origin, Roles, Unreadable, Verdict, judge, load
+from guiapp.ui.importing.review import Loaded, Origin, Review, Roles, Unreadable, judge, load
 from guiapp.ui.jobs import Lane
 from guiapp.ui.widgets import (
     Activity,
@@ -69,7 +69,7 @@ class ImportDialog(QDialog):
         self._loaded: Loaded | None = None
         self._picks: dict[str, Role] = {}  # by name, so that they outlast reading the file again
         self._roles: Roles = ()
-        self._verdict = Verdict()
+        self._review = Review()
         self._accept_when_ready = False
 
         self._lane = Lane(self)
@@ -85,7 +85,7 @@ class ImportDialog(QDialog):
     def accept(self) -> None:
         if self.busy:
             self._accept_when_ready = True
-        elif self._loaded and not self._verdict.problem:
+        elif self._loaded and not self._review.problem:
             super().accept()
             self.chosen.emit(self._loaded.table, self._roles, self._preparation)
 
@@ -175,7 +175,7 @@ class ImportDialog(QDialog):
     def _read(self) -> None:
         self._loaded, self._accept_when_ready = None, False
         self._show_selection()
-        self._show_verdict(Verdict())
+        self._show_review(Review())
         self._activity.begin("Reading")
         options = self.options_bar.options
         self._lane.start(partial(load, self._origin, options, self._columns, self._given_roles))
@@ -191,7 +191,7 @@ class ImportDialog(QDialog):
         self._preparation = replace(self._preparation, fill=fill)
         self._judge()
 
-    def _on_finished(self, result: Loaded | Unreadable | Verdict) -> None:
+    def _on_finished(self, result: Loaded | Unreadable | Review) -> None:
         if isinstance(result, Loaded):
             self._show_table(result)
             self._judge()
@@ -200,9 +200,9 @@ class ImportDialog(QDialog):
             self.options_bar.show_options(self.options_bar.options, result.sheets)
             self.preview.show_table(None, ())
             self.target.clear()
-            result = Verdict(result.problem)
+            result = Review(result.problem)
         self._activity.end()
-        self._show_verdict(result)
+        self._show_review(result)
         wanted, self._accept_when_ready = self._accept_when_ready, False
         if wanted and not self.problem.text():
             self.accept()
@@ -210,7 +210,7 @@ class ImportDialog(QDialog):
             self.target.setFocus()
 
     def _on_failed(self, error: Exception) -> None:
-        self._on_finished(Verdict(describe(error)))
+        self._on_finished(Review(describe(error)))
 
     def _choose_class(self, position: int) -> None:
         self._give(Role.CLASS, [position])
@@ -248,25 +248,25 @@ class ImportDialog(QDialog):
         prompt = f"Use {counted(len(selected), 'column')} as"
         self._selection.setText(prompt if selected else "Click a column to change its role")
 
-    def _show_verdict(self, verdict: Verdict) -> None:
-        self._verdict = verdict
+    def _show_review(self, review: Review) -> None:
+        self._review = review
         warning = self._loaded.warning if self._loaded and not self._picks else ""
         texts = {
-            self.problem: without_flags(f"{warning} {verdict.problem}".strip()),
-            self.headline: verdict.headline,
-            self.notes: without_flags(" ".join(verdict.notes))[:900],
+            self.problem: without_flags(f"{warning} {review.problem}".strip()),
+            self.headline: review.headline,
+            self.notes: without_flags(" ".join(review.notes))[:900],
         }
         for label, text in texts.items():
             label.setText(text)
             label.setVisible(bool(text))
-        self.import_button.setEnabled(not verdict.problem)
+        self.import_button.setEnabled(not review.problem)
         if self._preparation.fill is None:
-            self.fill.setChecked(verdict.filled)
-        self.list_dropped.setEnabled(len(verdict.dropped) > 0)
-        if not len(verdict.dropped):
+            self.fill.setChecked(review.filled)
+        self.list_dropped.setEnabled(len(review.dropped) > 0)
+        if not len(review.dropped):
             self.list_dropped.setChecked(False)
         self._show_rows()
 
     def _show_rows(self) -> None:
         listing = self.list_dropped.isChecked()
-        self.preview.content.show_rows(self._verdict.dropped if listing else None)
+        self.preview.content.show_rows(self._review.dropped if listing else None)

@@ -46,7 +46,7 @@ class Unreadable:
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class Review:
     """What importing would give, or why it cannot be done."""
 
     problem: str = ""
@@ -85,18 +85,18 @@ def load(
         return Loaded(table, propose_roles(table), tuple(reasons), str(error))
 
 
-def judge(source: Source, preparation: Preparation) -> Verdict:
+def judge(source: Source, preparation: Preparation) -> Review:
     if Role.CLASS not in source.roles:
         candidates = class_candidates(source.table(preparation))
         hint = f"Candidates: {listed(candidates)}." if candidates else "None looks like one."
-        return Verdict(f"Which column is the class? {hint} Choose it under “Class column”.")
+        return Review(f"Which column is the class? {hint} Choose it under “Class column”.")
     try:
         dataset = source.dataset(preparation)
         check_variation(dataset)
     except InputError as error:
-        return Verdict(str(error))
+        return Review(str(error))
     headline = (
         f"{counted(len(dataset.y), 'row')}, {counted(len(dataset.features), 'feature')}, "
         f"{len(dataset.classes)} classes: {listed(dataset.classes, most=4)}"
     )
-    return Verdict("", headline, source.notes(dataset), dataset.dropped, dataset.filled)
+    return Review("", headline, source.notes(dataset), dataset.dropped, dataset.filled)

@@ -17,7 +17,7 @@ _MOST_DIGITS = 7
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class ValueModel:
     values: Floats  # (rows,), with NaN for a gap
     knee: float
     centre: float  # after unskewing, as are the spread and every expected value
@@ -37,7 +37,7 @@ class Column:
         evidence[doubted] = np.log(self._if_wrong(rows, expected, scales)) - np.log(right)
         return evidence
 
-    def fitted(self, rows: Ints, expected: Floats, scales: Floats, rate: float) -> "Column":
+    def fitted(self, rows: Ints, expected: Floats, scales: Floats, rate: float) -> "ValueModel":
         """With the mix that suits these rows, of which a share `rate` is taken to be wrong."""
         right = self._densities(self.values[rows], expected, scales)
         wrong, doubted = np.zeros(len(rows)), self.open_to_doubt[rows]
@@ -75,7 +75,7 @@ class Column:
         return density
 
 
-def describe_column(values: Floats, knee: float) -> Column:
+def fit_value_model(values: Floats, knee: float) -> ValueModel:
     known = ~np.isnan(values)
     distinct, which, counts = np.unique(values[known], return_inverse=True, return_counts=True)
     open_to_doubt, places = known.copy(), np.zeros(len(values), np.int16)
@@ -89,7 +89,7 @@ def describe_column(values: Floats, knee: float) -> Column:
     centre = np.sort(rest)[len(rest) // 2]
     offsets = np.sort(np.abs(rest - centre))
     spread = offsets[int(0.9 * (len(rest) - 1))] / 1.7 or abs(centre - unskewed[commonest]) / 4
-    return Column(
+    return ValueModel(
         values,
         knee,
         centre,
