@@ -1,16 +1,19 @@
 """Charts whose horizontal axis is the step."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike
 
 from guiapp.data.dataset import Floats
 from guiapp.figures.panel import Moment, Panel, band_outline
 from guiapp.figures.scales import Scale, span
-from guiapp.figures.theme import DOTTED, Colour, Mark, Stroke
+from guiapp.figures.text import literal
+from guiapp.figures.theme import DOTTED, Colour, Mark, Stroke, faded
 
 
 class Cursor:
@@ -88,26 +91,69 @@ def score_scale(scores: ArrayLike, baseline: float) -> Scale:
     return span(np.append(scores, baseline), least=0.05, most=1)
 
 
-def plot_baseline(panel: Panel, baseline: float) -> None:
-    """The score of always answering the commonest class: a line, or a pointer if it is below."""
-    ax, theme, face = panel.ax, panel.theme, panel.face
-    low, high = ax.get_ylim()
-    label, share = f"commonest class {baseline:.3f}", (baseline - low) / (high - low)
-    if share < 0:
-        label, share = f"↓ {label}", 0
-    else:
-        panel.level(baseline, Stroke(theme.muted, 1.2, DOTTED))
+class Level(NamedTuple):
+    """A score to compare with."""
+
+    name: str
+    score: float
+    stroke: Stroke
+
+
+def plot_baseline(panel: Panel, baseline: float, others: Sequence[Level] = ()) -> None:
+    """Labelled lines for the score of always answering the commonest class, and for any others.
+
+    One that is below the axis has only its label, with an arrow.
+    """
+    ax, face, muted = panel.ax, panel.face, panel.theme.muted
     width, height = panel.size
-    above = (1 - share) * height > 1.2 * face.line
-    ax.text(
-        0.5,
-        share + (2 if above else -3) / height,
-        face.fit(label, width - 8),
-        transform=ax.transAxes,
-        ha="center",
-        va="bottom" if above else "top",
-        color=theme.muted,
-        bbox={"facecolor": theme.wash(theme.paper, 0), "linewidth": 0, "pad": 0},
-        zorder=1.9,  # over other levels, and under the curves
-        **face.style,
-    )
+    to_points = ax.transScale + ax.transLimits + Affine2D().scale(width, height)
+    curves = [to_points.transform(np.column_stack([each.x, each.y])) for each in panel.series()]
+    levels = [Level("commonest class", baseline, Stroke(muted, 1.2, DOTTED)), *others]
+    levels = sorted((each for each in levels if np.isfinite(each.score)), key=lambda e: e.score)
+    low, high = ax.get_ylim()
+    heights = [(each.score - low) / (high - low) * height for each in levels]
+    curves += [np.array([(0, y), (width, y)]) for y in heights]
+    taken: list[Bbox] = []
+    for level, y in zip(levels, heights, strict=True):
+        label = f"{level.name} {level.score:.3f}"
+        if y < 0:
+            label = f"↓ {label}"
+        else:
+            panel.level(level.score, level.stroke).set_zorder(1.8)
+        label = face.elide(label, width - 8)
+        if box := _clearest_place(panel, face.width(label), max(y, 0), curves, taken):
+            taken.append(box)
+            ax.text(
+                box.x0 / width,
+                (box.y0 + box.y1) / 2 / height,
+                literal(label),
+                transform=ax.transAxes,
+                va="center",
+                color=muted,
+                bbox={"facecolor": faded(panel.theme.paper, 0.85), "linewidth": 0, "pad": 0},
+                zorder=1.9,  # over the levels, and under the curves
+                **face.style,
+            )
+
+
+def _clearest_place(
+    panel: Panel, length: float, y: float, curves: list[Floats], taken: list[Bbox]
+) -> Bbox | None:
+    """For a label by the line at this height: on no other label, and under the least curve."""
+    (width, height), tall = panel.size, 1.15 * panel.face.size
+    # A cursor at the first or last step stands in the margin.
+    margin = min(0.11 * width, (width - length) / 2)
+    places = [
+        Bbox.from_bounds(left, bottom, length, tall)
+        for bottom in ((y + 2, y - tall - 2) if y else (2, tall + 3, 2 * tall + 4))
+        for left in (width - length - margin, margin, (width - length) / 2)
+        if 0 <= bottom <= height - tall
+    ]
+
+    def covered(box: Bbox) -> int:
+        across = np.linspace(box.x0, box.x1, 40)
+        ups = np.array([np.interp(across, *curve.T) for curve in curves if len(curve)])
+        return int(np.count_nonzero((box.y0 < ups) & (ups < box.y1)))
+
+    free = [box for box in places if not box.padded(6, 0).count_overlaps(taken)]
+    return min(free, key=covered, default=None)

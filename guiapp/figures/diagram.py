@@ -43,12 +43,12 @@ class Nodes:
         self.split, self.recoder, self.theme = split, recoder, theme
 
     def diagram_keys(self) -> list[Key]:
-        remarks = "yes goes left", f"above: {self.size_name}", "bar: class mix", "stack: folded"
+        remarks = "yes goes left", f"{self.size_name} above each box, class shares below"
         return list(map(Key, remarks))
 
     def leaf_look(self, tree: Tree, node: int) -> LeafLook:
         code, purity = int(tree.predictions[node]), float(tree.shares[node].max())
-        lines = self.split.dataset.classes[code], percent(purity)
+        lines = class_name(self.split.dataset.classes[code]), percent(purity)
         return LeafLook(lines, self.theme.colour(code), 0.12 + 0.3 * purity**2)
 
     def size(self, tree: Tree, node: int) -> str:

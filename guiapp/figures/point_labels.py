@@ -52,7 +52,7 @@ class PointLabels:
             covered = shared.clip(0).prod(axis=2).sum(axis=1)
             is_outside = (abs(sides - self._size / 2) > self._size / 2 - half).any(axis=1)
             hidden_rows = (abs(sides[:, None] - others) < half).all(axis=2).sum(axis=1)
-            is_barred = is_outside | (shared[:, len(places) :] > 2).all(axis=2).any(axis=1)
+            is_barred = is_outside | (shared[:, len(places) :] > 0).all(axis=2).any(axis=1)
             best = int(np.where(is_barred, np.inf, covered + hidden_rows).argmin())
             if is_barred[best] or covered[best] > half.prod():
                 continue

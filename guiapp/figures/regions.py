@@ -176,11 +176,11 @@ class Regions:
         self._border.set_data(*borders(grid, winners))
 
 
-def margin_keys(theme: Theme, name: str) -> list[Key]:
-    """The scale of `show_shares`."""
+def margin_keys(theme: Theme, fullest: str) -> list[Key]:
+    """The scale of `show_shares`: the winner's lead. `fullest` names a lead of 100%."""
     strengths = np.linspace(FAINTEST, DEEPEST, 3).tolist()
     shades = (theme.wash(theme.muted, each) for each in strengths)
-    return [*map(Key, ("0", "0.25", "1"), shades), Key(name)]
+    return list(map(Key, ("tie", "25% lead", fullest), shades))
 
 
 @lru_cache(maxsize=8)

@@ -120,3 +120,19 @@ def test_balanced_draws_give_no_out_of_bag_score_without_the_rare_rows():
     assert "rows of class 1 have never been out of bag" in caption(trace, 20)
     milder = guiapp.run("forest", uneven(0.35), rounds=20, balance=True).trace
     assert np.isnan(milder.curves["oob_score"][[0, -1]]).tolist() == [True, False]
+
+
+@pytest.mark.parametrize(("method", "stump"), [("boost", "one stump"), ("forest", "↓ one stump")])
+def test_each_score_to_beat_is_written_by_its_own_line(method, stump):
+    result = guiapp.run(method, "rings", rounds=10)
+    ax = result.plot("accuracy")
+    in_data = ax.transAxes - ax.transData
+    heights = {
+        text.get_text(): in_data.transform(text.get_position())[1]
+        for text in ax.texts
+        if text.get_transform() == ax.transAxes
+    }
+    low, high = ax.get_ylim()
+    near = 0.1 * (high - low)
+    assert heights["full tree 0.950"] == pytest.approx(0.95, abs=near)
+    assert heights[f"{stump} 0.672"] == pytest.approx(max(0.672, low), abs=near)

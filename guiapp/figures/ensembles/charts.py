@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from guiapp.figures.charts import StepChart, plot_baseline, score_scale
+from guiapp.figures.charts import Level, StepChart, plot_baseline, score_scale
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Series
 from guiapp.figures.scales import Scale, span, steps_scale
 from guiapp.figures.theme import DASHED, Stroke, Theme, faded
 from guiapp.traces.rounds import EnsembleTrace
-from guiapp.traces.single_trees import gets_full_tree
 from guiapp.words import capital, reading
 
 
@@ -94,11 +93,13 @@ class RoundCurves(ByRound):
 
 
 class ScoreCurves(RoundCurves):
+    rivals: Sequence[Level] = ()
+
     def scales(self) -> tuple[Scale, Scale]:
         return self.across, score_scale(self._values, self.trace.baseline)
 
     def plot(self, ax: Axes) -> None:
-        plot_baseline(self, self.trace.baseline)
+        plot_baseline(self, self.trace.baseline, self.rivals)
         super().plot(ax)
 
 
@@ -108,24 +109,15 @@ class EnsembleScores(ScoreCurves):
     def __init__(self, trace: EnsembleTrace, theme: Theme, curves: Sequence[Curve]) -> None:
         super().__init__(trace, theme, "accuracy", capital(trace.split.score_name), curves)
         stump, full = trace.single_trees
-        label = "↓ stump" if stump < self.scales()[1].low else "stump"
-        self._singles = [(label, stump, Stroke(theme.grey, 1.2, "-."))]
-        if gets_full_tree(trace.split):
-            self._singles.append(("full tree", full, Stroke(faded(theme.grey, 0.55), 3)))
-
-    def keys(self, step: int) -> list[Key]:
-        singles = [Key(label, stroke, reading(score)) for label, score, stroke in self._singles]
-        return super().keys(step) + singles
+        self.rivals = [
+            Level("one stump", stump, Stroke(theme.grey, 1.2, "-.")),
+            Level("full tree", full, Stroke(faded(theme.grey, 0.55), 3)),
+        ]
 
     def scales(self) -> tuple[Scale, Scale]:
-        """A stump that is far below would flatten the curves, and then has only its key."""
+        """A stump that is far below would flatten the curves, and then has only its label."""
         stump, full = self.trace.single_trees
         scores = np.append(self._values, full)
         if stump >= score_scale(scores, stump).low:
             scores = np.append(scores, stump)
         return self.across, score_scale(scores, self.trace.baseline)
-
-    def plot(self, ax: Axes) -> None:
-        for _, score, stroke in self._singles:
-            self.level(score, stroke).set_zorder(1.8)
-        super().plot(ax)

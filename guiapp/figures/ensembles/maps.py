@@ -41,6 +41,12 @@ class MemberMap(Map):
     def rows(self, moment: Moment) -> list[Group]:
         raise NotImplementedError
 
+    def marker_keys(self) -> list[Key]:
+        """Those that join the classes in the figure's legend."""
+        if self.cloud.flipped_rows():
+            return [Key("flipped label", self.cloud.frame._replace(size=9))]
+        return []
+
     def plot(self, ax: Axes) -> None:
         super().plot(ax)
         is_stump = self.trace.model.max_depth == 1
@@ -166,7 +172,7 @@ class EnsembleMap(Map):
     def keys(self, step: int) -> list[Key]:
         if self.plane.is_exact:
             are_votes = self.trace.model.scores_are_votes
-            return margin_keys(self.theme, "the winner's lead" if are_votes else "lead in p")
+            return margin_keys(self.theme, "unanimous" if are_votes else "certain")
         return [Key("misclassified", self.cloud.cross)]
 
     def plot(self, ax: Axes) -> None:

@@ -42,9 +42,7 @@ def ensemble_scene(
     lower, height = details.get(detail, (charts, MAPS_FROM))
     if detail == "margins":
         lower = [MarginSpread(trace, theme), MarginShares(trace, cloud)]
-    keys = cloud.keys()
-    if cloud.flipped_rows():
-        keys.append(Key("flipped label", cloud.frame._replace(size=9)))
+    keys = cloud.keys() + member.marker_keys()
     keys += [Key(f"{name}, on {split.dataset.name}"), *cloud.notes()]
     slots = row([member, EnsembleMap(trace, cloud), score], height, 1) + row(lower, 0, height)
     return Scene(theme, slots, lambda _: keys, caption, trace.last_step, transition=0.3, dwell=0.3)

@@ -21,8 +21,8 @@ def scene(trace: BagTrace, cloud: Cloud, view: EnsembleView) -> Scene:
     whole = "test_score" if split.test_count else "train_score"
     scores = [Curve("member_score", "member", grey), Curve(whole, "ensemble", ink)]
     rows = [
-        Curve("oob_rows", "with an out-of-bag vote", ink),
-        Curve("drawn_rows", "different in this draw", grey),
+        Curve("oob_rows", "ever out of bag", ink),
+        Curve("drawn_rows", "in this member's draw", grey),
     ]
     title = f"{capital(split.scored_name)} {split.score_name}, alone and together"
     return ensemble_scene(

@@ -83,7 +83,8 @@ class DistancePlot(Panel):
     def scales(self) -> tuple[Scale, Scale]:
         most = max(step.histogram.max() for step in self.trace.steps)
         across = Scale(0, BINS / BINS_TO_LIMIT, f"distance ÷ the class's {self._word}")
-        return across, log_span(1, max(most, 10), "rows")
+        # From above 0.5, which would get a tick for half a row.
+        return across, log_span(1, max(most, 10), "rows")._replace(low=0.6)
 
     def plot(self, ax: Axes) -> None:
         theme, classes = self.theme, range(self.trace.split.class_count)

@@ -85,9 +85,9 @@ def _legend(trace: PruneTrace, cloud: Cloud, hides_next: bool, step: int) -> lis
     if not cloud.plane.is_exact:
         return [*keys, Key("misclassified", cloud.cross), *cloud.notes("crosses")]
     if trace.last_step:
-        keys.append(Key("limit in this pass", Stroke(faded(theme.muted, _FAINT), 1.6)))
+        keys.append(Key("old limit", Stroke(faded(theme.muted, _FAINT), 1.6)))
     if trace.settings.optimize:
-        keys.append(Key("limit now", Stroke(theme.muted, 2.2)))
+        keys.append(Key("limit", Stroke(theme.muted, 2.2)))
     if _has_border_points(trace, cloud.plane):
         keys.append(Key("centroid + sigma × sd", Mark("X", 8, theme.muted)))
     return keys + cloud.notes("")
@@ -209,7 +209,7 @@ class PruningMap(_CentroidMap):
         return f"Pruning, pass {step}{total}" if step else "Before pruning"
 
     def keys(self, step: int) -> list[Key]:
-        ring = Key("this pass", Mark("o", 10, self.theme.grey, self.theme.ink, 1.3))
+        ring = Key("just removed", Mark("o", 10, self.theme.grey, self.theme.ink, 1.3))
         keys = [ring] if self.trace.last_step else []
         if self.plane.is_exact:
             keys += Key("before", self.before), Key("now", self._now)

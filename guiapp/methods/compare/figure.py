@@ -235,9 +235,9 @@ class VotingPlot(_BySize):
         if self._imagined is not None:
             stroke = Stroke(self.theme.ink, 1.6, DOTTED)
             keys.append(Key(f"independent at error {self._imagined:g}", stroke))
-        keys.append(Key("dashed: if its members erred independently"))
+        keys.append(Key("dashed: if members erred independently"))
         if self._has_majorities:
-            return [*keys, Key("hard votes, unlike the soft ones at left")]
+            return [*keys, Key("solid: hard votes")]
         return [*keys, Key("real majorities need two classes")]
 
     def scales(self) -> tuple[Scale, Scale]:

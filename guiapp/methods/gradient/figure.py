@@ -79,8 +79,8 @@ class LossShapes(Panel):
     def keys(self, step: int) -> list[Key]:
         keys = [
             Key("AdaBoost's", self._exponential),
-            Key("log", self._log),
-            Key("0-1", self._zero_one),
+            Key("log loss", self._log),
+            Key("0-1 loss", self._zero_one),
             Key("rows", self._all),
         ]
         return [*keys, Key("flipped", self._flipped)] if self.cloud.flipped.any() else keys

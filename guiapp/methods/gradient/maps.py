@@ -50,9 +50,8 @@ class ResidualTrees(Members):
 
     def scale_keys(self) -> list[Key]:
         return [
-            Key(f"≤−{DEEPEST_VALUE}", self._wash(-DEEPEST_VALUE)),
-            Key("0", Mark("s", 10, self.theme.paper, self.theme.rule)),
-            Key(f"≥{DEEPEST_VALUE}", self._wash(DEEPEST_VALUE)),
+            Key(f"leaf ≤ −{DEEPEST_VALUE}", self._wash(-DEEPEST_VALUE)),
+            Key(f"≥ {DEEPEST_VALUE}", self._wash(DEEPEST_VALUE)),
         ]
 
     def tree(self, step: int) -> ResidualTree:
@@ -70,7 +69,7 @@ class ResidualTrees(Members):
         return [Key(f"the first split of each tree for {self.class_name}")]
 
     def diagram_keys(self) -> list[Key]:
-        remarks = "yes goes left", f"above: {self.size_name}", "leaf: value", "stack: folded"
+        remarks = "yes goes left", f"{self.size_name} above each box"
         return [*self.scale_keys(), *map(Key, remarks)]
 
     def leaf_look(self, tree: Tree, node: int) -> LeafLook:
@@ -104,15 +103,16 @@ class ResidualMap(MemberMap):
         return self.members.name(step) if step else f"Residuals, {self.members.class_name}"
 
     def keys(self, step: int) -> list[Key]:
-        theme = self.theme
-        keys = [Key("+", Mark("o", 8, theme.muted)), Key("−", Mark("o", 8, None, theme.muted))]
-        remarks = [Key("area = residual")]
+        keys = []
         if self.plane.is_exact or (self.plane.features and self.trace.model.max_depth == 1):
             keys += self.members.scale_keys()
-            remarks.append(Key("shade = leaf value"))
         if self.trace.model.subsample < 1:
             keys.append(Key("not drawn", self._undrawn))
-        return keys + remarks
+        return [*keys, Key("area = residual")]
+
+    def marker_keys(self) -> list[Key]:
+        hollow = Key("negative residual", Mark("o", 8, None, self.theme.muted))
+        return [hollow, *super().marker_keys()]
 
     @property
     def largest_marker(self) -> float:

@@ -57,7 +57,7 @@ class ValidationCurve(_ByValue):
 
     def keys(self, step: int) -> list[Key]:
         return [
-            Key("held ± sd", self._held),
+            Key("held-out ± sd", self._held),
             Key("training", self._training),
             Key("best", self._best._replace(size=10)),
         ]
