@@ -50,6 +50,8 @@ class Slide:
             return f"another method ({self.experiment.record.title})"
         if own.source != other.source:
             return "other data"
+        if self.experiment.source.decisions != experiment.source.decisions:
+            return "other decisions"
         if own == other:
             return "the slide's own pin"
         left = _differences(own.preparation, other.preparation)

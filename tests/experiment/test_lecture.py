@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import guiapp
+from guiapp.data.decisions import Decision
 from guiapp.data.projection import Limits
 from guiapp.errors import InputError
 from guiapp.experiment.lecture import MOST_PRESSES, Lecture, Slide, stops_between
@@ -82,3 +83,10 @@ def test_a_note_holds_for_any_view_of_its_own_settings_only():
     assert slide.departure(own.changed(depth=2)) == "depth 1"
     assert slide.is_shown_by(own.with_pin(0))
     assert not Slide(own.with_pin(0)).is_shown_by(own)
+
+
+def test_a_decision_leaves_a_slide_though_it_refits_nothing():
+    own = Experiment("check")
+    decided = own.with_decisions((Decision(18, "class", "drop"),))
+    assert decided.recipe == own.recipe
+    assert Slide(own).departure(decided) == "other decisions"
