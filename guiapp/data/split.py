@@ -101,11 +101,6 @@ class Split:
         return self.dataset.X.take(self.order, axis=0) if has_gaps else self.X
 
     @cached_property
-    def gaps(self) -> Bools:
-        """Which cells of `X` were gaps."""
-        return self.dataset.gaps.take(self.order, axis=0)
-
-    @cached_property
     def y(self) -> Ints:
         return self.dataset.y.take(self.order)
 
@@ -156,9 +151,6 @@ class Split:
 
     def to_model_units(self, points: Floats) -> Floats:
         return (points - self.scaling[0]) / self.scaling[1] if self.standardize else points
-
-    def to_table_units(self, points: Floats) -> Floats:
-        return points * self.scaling[1] + self.scaling[0] if self.standardize else points
 
     def with_copies(self, chosen: Bools) -> Bools:
         """These training rows and their copies, which a model that saw them has also seen."""

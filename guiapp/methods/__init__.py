@@ -16,7 +16,6 @@ _RECORDS = (
     check.METHOD,
 )
 METHODS = {method.command: method for method in _RECORDS}
-TABS = tuple(dict.fromkeys(method.tab for method in _RECORDS))
 
 
 def methods_on(method: Method) -> list[str]:

@@ -38,7 +38,7 @@ def test_filling_and_scaling_see_only_the_training_rows():
     assert split.X[:, 0].tolist() == [1, 2, 9, 2, 1000, 2]
     scaled = split.to_model_units(split.X)
     assert (scaled[:4].mean(), scaled[:4].std()) == pytest.approx((0, 1))
-    np.testing.assert_allclose(split.to_table_units(scaled), split.X)
+    np.testing.assert_allclose(scaled * split.X[:4].std() + split.X[:4].mean(), split.X)
     for fold in split.folds(2, of_all_rows=True):
         raw = X[fold.order, 0]
         assert (fold.X[np.isnan(raw), 0] == np.nanmedian(raw[fold.train])).all()

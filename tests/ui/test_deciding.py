@@ -7,9 +7,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import guiapp
-from guiapp.methods import TABS
+from guiapp.methods import METHODS
 from tests.ui.driver import LEFT
 
+TABS = list(dict.fromkeys(method.tab for method in METHODS.values()))
 CHECK, TREE = f"Ctrl+{len(TABS)}", f"Ctrl+{TABS.index('Tree') + 1}"
 BUTTON = QMessageBox.StandardButton
 
