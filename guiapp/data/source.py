@@ -12,7 +12,7 @@ from guiapp.data.dataset import Dataset
 from guiapp.data.decisions import Decisions, corrected
 from guiapp.data.examples import Example
 from guiapp.data.generators import make_example
-from guiapp.data.options import Preparation
+from guiapp.data.options import Preparation, ReadOptions
 from guiapp.data.split import Split, hold_out
 from guiapp.data.tables.building import build_dataset
 from guiapp.data.tables.table import Role, Table
@@ -37,6 +37,10 @@ class Source:
     def file(self) -> Path | None:
         """The user's table that it comes from."""
         return (self.origin.path if isinstance(self.origin, Table) else None) or self.painted_from
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return self.origin.options if isinstance(self.origin, Table) else ReadOptions()
 
     @property
     def example(self) -> Example:

@@ -9,7 +9,7 @@ import pandas as pd
 from guiapp.data.decisions import Decision
 from guiapp.data.tables.cells import looks_numeric
 from guiapp.data.tables.spelling import spelled, texts_of
-from guiapp.data.tables.table import AUTOMATIC, Table
+from guiapp.data.tables.table import Table
 from guiapp.export.job import Job
 
 _CHUNK_CELLS = 50_000
@@ -31,7 +31,7 @@ def csv_chunks(
     If `frame` holds rows of `table`, by position, then that table's columns go out as they came in,
     but for the `edits`. With `same_layout`, so do tabs or bars between them, and a missing header.
     """
-    read = getattr(table or job.experiment.source.origin, "options", AUTOMATIC)
+    read = table.options if table else job.experiment.source.read_options
     decimal = read.decimal or "."
     separator = ";" if read.separator == ";" or decimal == "," else ","
     if same_layout:

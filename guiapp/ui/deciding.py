@@ -13,10 +13,10 @@ from guiapp.data.decisions import (
     typed,
     with_decision,
 )
-from guiapp.data.tables.table import AUTOMATIC
 from guiapp.errors import InputError
+from guiapp.ui.history import History
 from guiapp.ui.session import Session
-from guiapp.ui.state import UNDO_DEPTH, DecisionHistory, Snapshot
+from guiapp.ui.state import Snapshot
 
 
 class Decider(QObject):
@@ -80,7 +80,7 @@ class Decider(QObject):
         """Whether the text was taken."""
         if not ((cell := self.suggestion) and (picture := self._session.picture)):
             return False
-        decimal = getattr(picture.experiment.source.origin, "options", AUTOMATIC).decimal or "."
+        decimal = picture.experiment.source.read_options.decimal or "."
         try:
             self._decide(typed(cell, text, picture.trace.split.dataset, decimal))
         except InputError as error:
@@ -103,21 +103,22 @@ class Decider(QObject):
     def _now(self) -> Snapshot:
         return Snapshot(self.decisions, self._session.step)
 
+    @property
+    def _history(self) -> History[Snapshot]:
+        return self._session.state.decision_history
+
     def _record(self, decisions: Decisions, step: int) -> None:
-        earlier = (*self._session.state.history.earlier, self._now)[-UNDO_DEPTH:]
-        self._go(Snapshot(decisions, step), DecisionHistory(earlier))
+        self._go(Snapshot(decisions, step), self._history.before_edit(self._now))
 
     def undo(self) -> None:
-        earlier, undone = self._session.state.history
-        if earlier:
-            self._go(earlier[-1], DecisionHistory(earlier[:-1], (*undone, self._now)))
+        if self._history.earlier:
+            self._go(*self._history.undo(self._now))
 
     def redo(self) -> None:
-        earlier, undone = self._session.state.history
-        if undone:
-            self._go(undone[-1], DecisionHistory((*earlier, self._now), undone[:-1]))
+        if self._history.undone:
+            self._go(*self._history.redo(self._now))
 
-    def _go(self, to: Snapshot, history: DecisionHistory) -> None:
+    def _go(self, to: Snapshot, history: History[Snapshot]) -> None:
         state = self._session.state
         state = state.with_experiment(state.experiment.with_decisions(to.decisions))
-        self._session.restore(replace(state, history=history).with_tab(step=to.step))
+        self._session.restore(replace(state, decision_history=history).with_tab(step=to.step))

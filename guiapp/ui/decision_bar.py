@@ -89,8 +89,8 @@ class DecisionBar(QWidget):
         self._offer(dataset.classes if dataset and is_label else ())
         still_open = len(Decided(decider.decisions).open_among(decider.suggestions))
         self._all.setEnabled(bool(decider.acceptable))
-        self._undo.setEnabled(bool(state.history.earlier))
-        self._redo.setEnabled(bool(state.history.undone))
+        self._undo.setEnabled(bool(state.decision_history.earlier))
+        self._redo.setEnabled(bool(state.decision_history.undone))
         self._count.setText(f"{total - still_open:,} of {total:,} decided" if total else "")
         self._save.setEnabled(bool(picture and decider.decisions))
 

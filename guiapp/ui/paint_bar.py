@@ -88,8 +88,8 @@ class PaintBar(QWidget):
         if not painting:
             return
         self.buttons[painting.tool].setChecked(True)
-        self.buttons["Undo"].setEnabled(bool(painting.earlier))
-        self.buttons["Redo"].setEnabled(bool(painting.undone))
+        self.buttons["Undo"].setEnabled(bool(painting.history.earlier))
+        self.buttons["Redo"].setEnabled(bool(painting.history.undone))
         self.classes.offer(painting.sketch.classes)
         self.classes.setCurrentIndex(painting.class_code)
         for code in range(self.classes.count()):

@@ -89,11 +89,11 @@ class Painter(QObject):
         self._edit(lambda sketch: sketch.without(np.ones(len(sketch.y), bool)))
 
     def undo(self) -> None:
-        if self.painting and self.painting.earlier and not self._before_stroke:
+        if self.painting and self.painting.history.earlier and not self._before_stroke:
             self._session.set_painting(self.painting.undo().submit())
 
     def redo(self) -> None:
-        if self.painting and self.painting.undone and not self._before_stroke:
+        if self.painting and self.painting.history.undone and not self._before_stroke:
             self._session.set_painting(self.painting.redo().submit())
 
     def _edit(self, change: Callable[[Sketch], Sketch]) -> None:

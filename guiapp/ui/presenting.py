@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from guiapp.data.options import Preparation
-from guiapp.methods import METHODS
 from guiapp.setting import Spec
 from guiapp.ui.forms import ChoiceBox, Form
+from guiapp.ui.method_box import MethodBox
 from guiapp.ui.session import Session
 from guiapp.ui.shell import Shell
 from guiapp.ui.stage import Stage
@@ -33,9 +33,9 @@ class ControlStrip(QWidget):
         self._layout.setContentsMargins(12, 3, 12, 3)
         self._layout.setSpacing(16)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._method = described(ChoiceBox(), "Method", "The kind of ensemble.")
+        self._method = MethodBox(session)
         self._method.setMinimumContentsLength(12)
-        self._method.textActivated.connect(self._choose_method)
+        self._method.left.connect(self.left)
         self._layout.addWidget(self._method)
         self._layout.addStretch()
         self.hide()
@@ -47,11 +47,8 @@ class ControlStrip(QWidget):
         if self.isHidden():
             return
         experiment = self._session.experiment
-        method, recipe = experiment.record, experiment.recipe
-        titles = tuple(each.title for each in METHODS.values() if each.tab == method.tab)
-        self._method.offer(titles)
-        self._method.show_value(method.title)
-        self._method.setVisible(len(titles) > 1)
+        recipe = experiment.recipe
+        self._method.refresh()
         offers = experiment.record.offers(experiment.methods)
         specs = {
             name: spec
@@ -106,10 +103,6 @@ class ControlStrip(QWidget):
 
     def _slide(self, name: str, ticks: int) -> None:
         self._edit(name, round(ticks * self._specs[name].step, 10))
-
-    def _choose_method(self, title: str) -> None:
-        self.left.emit()
-        self._edit("method", next(name for name, each in METHODS.items() if each.title == title))
 
 
 class Presenter(QObject):

@@ -20,6 +20,7 @@ from guiapp.methods.wording import data_line
 from guiapp.setting import Settings, Spec
 from guiapp.ui.forms import ChoiceBox, Form
 from guiapp.ui.heading import Heading
+from guiapp.ui.method_box import MethodBox
 from guiapp.ui.session import Session
 from guiapp.ui.widgets import as_typed, button, described, in_a_row, plain_label
 from guiapp.words import without_flags
@@ -113,8 +114,8 @@ class Sidebar(QScrollArea):
 
     def _add_method(self) -> None:
         self._heading("Method")
-        self.method = described(ChoiceBox(), "Method", "The kind of ensemble.")
-        self.method.textActivated.connect(self._choose_method)
+        self.method = MethodBox(self._session)
+        self.method.left.connect(self.left)
         self._layout.addWidget(self.method)
         # A model's form comes last, under that of any method that works on it.
         records = sorted(METHODS.values(), key=lambda method: method.is_model)
@@ -162,10 +163,6 @@ class Sidebar(QScrollArea):
         if index < len(EXAMPLES):
             self.example_chosen.emit(list(EXAMPLES)[index])
         self._refresh()
-
-    def _choose_method(self, title: str) -> None:
-        self.left.emit()
-        self._session.change(method=next(n for n, each in METHODS.items() if each.title == title))
 
     def _take(self, action: Action) -> None:
         if picture := self._session.picture:
@@ -228,10 +225,7 @@ class Sidebar(QScrollArea):
     def _refresh_method(self) -> None:
         experiment, picture = self._session.experiment, self._session.picture
         method, recipe, heading = experiment.record, experiment.recipe, self._headings["Method"]
-        titles = tuple(each.title for each in METHODS.values() if each.tab == method.tab)
-        self.method.offer(titles)
-        self.method.show_value(method.title)
-        self.method.setVisible(len(titles) > 1)
+        self.method.refresh()
         for name, form in self.methods.items():
             if name not in (experiment.method, experiment.model):
                 form.hide()
@@ -247,7 +241,7 @@ class Sidebar(QScrollArea):
         self._views[method.view].offer(offers)
         heading.fold(own, values, experiment.settings)
         own.show()
-        heading.setVisible(bool(values) or len(titles) > 1)
+        heading.setVisible(bool(values) or not self.method.isHidden())
         for action, each in self._actions.items():
             each.setVisible(bool(picture and action in picture.experiment.record.actions))
 

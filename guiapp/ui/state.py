@@ -10,9 +10,8 @@ from guiapp.data.sketch import ROLES, Sketch
 from guiapp.data.source import Source
 from guiapp.experiment.state import Experiment
 from guiapp.methods import METHODS
+from guiapp.ui.history import History
 from guiapp.ui.lecture.state import Deck
-
-UNDO_DEPTH = 100
 
 
 @dataclass(frozen=True)
@@ -41,8 +40,7 @@ class Painting:
     saved: Sketch  # as last saved, or as copied
     submitted: Sketch  # as last given to the model, which may be behind the brush
     source: Source  # made from `submitted`
-    earlier: tuple[Sketch, ...] = ()
-    undone: tuple[Sketch, ...] = ()
+    history: History[Sketch] = field(default_factory=History)
     tools_out: bool = True
     tool: str = "Brush"
     class_code: int = 0
@@ -56,20 +54,16 @@ class Painting:
         return self.sketch is not self.saved and len(self.sketch.y) > 0
 
     def edited(self, sketch: Sketch) -> Self:
-        earlier = (*self.earlier, self.sketch)[-UNDO_DEPTH:]
-        return replace(self, sketch=sketch, earlier=earlier, undone=())
+        return replace(self, sketch=sketch, history=self.history.before_edit(self.sketch))
 
     def undo(self) -> Self:
-        *earlier, sketch = self.earlier
-        undone = *self.undone, self.sketch
+        sketch, history = self.history.undo(self.sketch)
         class_code = min(self.class_code, len(sketch.classes) - 1)
-        return replace(
-            self, sketch=sketch, earlier=tuple(earlier), undone=undone, class_code=class_code
-        )
+        return replace(self, sketch=sketch, history=history, class_code=class_code)
 
     def redo(self) -> Self:
-        *undone, sketch = self.undone
-        return replace(self.edited(sketch), undone=tuple(undone))
+        sketch, history = self.history.redo(self.sketch)
+        return replace(self, sketch=sketch, history=history)
 
     def submit(self) -> Self:
         if self.submitted is self.sketch:
@@ -84,11 +78,6 @@ def _as_source(sketch: Sketch) -> Source:
 class Snapshot(NamedTuple):
     decisions: Decisions
     step: int
-
-
-class DecisionHistory(NamedTuple):
-    earlier: tuple[Snapshot, ...] = ()
-    undone: tuple[Snapshot, ...] = ()
 
 
 def _first_methods() -> dict[str, TabState]:
@@ -106,7 +95,7 @@ class WindowState:
     tabs: Mapping[str, TabState] = field(default_factory=_first_methods)
     selection: Selection | None = None
     painting: Painting | None = None
-    history: DecisionHistory = field(default_factory=DecisionHistory)
+    decision_history: History[Snapshot] = field(default_factory=History)
     inspecting: bool = False
     presenting: bool = False
     deck: Deck = field(default_factory=Deck)
@@ -115,10 +104,8 @@ class WindowState:
     @property
     def is_on_slide(self) -> bool:
         """Whether the current slide holds all that is on screen, but for how it is looked at."""
-        slide, experiment = self.deck.slide, self.experiment
-        if not (slide and slide.is_shown_by(experiment)):
-            return False
-        return slide.experiment.source.decisions == experiment.source.decisions
+        slide = self.deck.slide
+        return slide is not None and slide.is_shown_by(self.experiment)
 
     @property
     def has_decisions_on_no_slide(self) -> bool:
@@ -129,7 +116,7 @@ class WindowState:
     def work_on_no_slide(self) -> str:
         """What the user has done to the data, and would lose by turning to a slide."""
         source, painting = self.experiment.source, self.painting
-        is_untouched = painting and not (len(painting.sketch.y) and painting.earlier)
+        is_untouched = painting and not (len(painting.sketch.y) and painting.history.earlier)
         on_slides = [slide.experiment.source.origin for slide in self.deck.slides]
         if source.painted and not is_untouched and source.origin not in on_slides:
             return "painting"
@@ -154,7 +141,7 @@ class WindowState:
         """Other data ends the painting, and the zoom, which was on the old."""
         state = replace(self, experiment=experiment).with_tab(method=experiment.method)
         if experiment.rows_identity != self.experiment.rows_identity:
-            state = replace(state, history=DecisionHistory())
+            state = replace(state, decision_history=History())
         if self.painting and experiment.picked is self.painting.source:
             return state
         if experiment.picked != self.experiment.picked:
@@ -164,6 +151,6 @@ class WindowState:
     def opened(self, experiment: Experiment) -> Self:
         """Afresh in every tab, at the experiment's own step and zoom."""
         state = self.with_experiment(replace(experiment, step=None, zoom=None))
-        state = replace(state, history=DecisionHistory(), selection=None)
+        state = replace(state, decision_history=History(), selection=None)
         state = state.with_every_tab(step=None, zoom=None, coordinates=None)
         return state.with_tab(step=experiment.step, zoom=experiment.zoom)

@@ -92,11 +92,11 @@ class SlideEditor(QObject):
             self._turn_to(deck.edited(lecture, current))
 
     def undo(self) -> None:
-        if self._deck.earlier:
+        if self._deck.history.earlier:
             self._turn_to(self._deck.undo())
 
     def redo(self) -> None:
-        if self._deck.undone:
+        if self._deck.history.undone:
             self._turn_to(self._deck.redo())
 
     def _turn_to(self, deck: Deck) -> None:

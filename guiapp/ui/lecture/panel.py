@@ -119,8 +119,8 @@ class SlidePanel(QWidget):
             widget.setEnabled(bool(slide))
         self._up.setEnabled(bool(deck.current))
         self._down.setEnabled(bool(slide) and deck.next_index < len(deck.slides))
-        self._undo.setEnabled(bool(deck.earlier))
-        self._redo.setEnabled(bool(deck.undone))
+        self._undo.setEnabled(bool(deck.history.earlier))
+        self._redo.setEnabled(bool(deck.history.undone))
         # Setting the same text again would move the cursor.
         title, note = (slide.title, slide.note) if slide else ("", "")
         if self.title.text() != title:

@@ -1,12 +1,11 @@
 """The window's lecture, with its undo and the slide that it has come to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from guiapp.experiment.lecture import NO_LECTURE, Lecture, Slide
 from guiapp.experiment.lessons import Lesson
-
-_UNDO_DEPTH = 100
+from guiapp.ui.history import History
 
 
 class _Version(NamedTuple):
@@ -20,8 +19,7 @@ class Deck:
     saved: Lecture = NO_LECTURE  # as last saved or opened
     current: int | None = None  # None until the first slide is shown
     lesson: Lesson | None = None  # if it came from the Examples menu
-    earlier: tuple[_Version, ...] = ()
-    undone: tuple[_Version, ...] = ()
+    history: History[_Version] = field(default_factory=History)
     typing_in: str = ""  # the field of the last edit, whose keystrokes are one step of undo
 
     @property
@@ -51,18 +49,21 @@ class Deck:
         return replace(self, current=index, typing_in="")
 
     def edited(self, lecture: Lecture, current: int | None, typing_in: str = "") -> Self:
-        earlier = self.earlier
+        history = self.history
         if not typing_in or typing_in != self.typing_in:
-            earlier = (*earlier, _Version(self.lecture, self.current))[-_UNDO_DEPTH:]
-        return replace(
-            self, lecture=lecture, current=current, earlier=earlier, undone=(), typing_in=typing_in
-        )
+            history = history.before_edit(self._now)
+        return replace(self, lecture=lecture, current=current, history=history, typing_in=typing_in)
 
     def undo(self) -> Self:
-        *earlier, (lecture, current) = self.earlier
-        undone = *self.undone, _Version(self.lecture, self.current)
-        return replace(self.edited(lecture, current), earlier=tuple(earlier), undone=undone)
+        return self._back_at(*self.history.undo(self._now))
 
     def redo(self) -> Self:
-        *undone, (lecture, current) = self.undone
-        return replace(self.edited(lecture, current), undone=tuple(undone))
+        return self._back_at(*self.history.redo(self._now))
+
+    @property
+    def _now(self) -> _Version:
+        return _Version(self.lecture, self.current)
+
+    def _back_at(self, version: _Version, history: History[_Version]) -> Self:
+        lecture, current = version
+        return replace(self, lecture=lecture, current=current, history=history, typing_in="")
