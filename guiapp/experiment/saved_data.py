@@ -18,7 +18,7 @@ from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.progress import Report
 
-_TEXT_KEYS = ("separator", "width", "positions", "rows")
+_TEXT_KEYS = ("separator", "width", "positions", "rows", "irregular", "head", "line_ends")
 _NUMBER_TYPES = {"float64": "<f8", "int64": "<i8"}
 
 
@@ -114,6 +114,9 @@ class DataReader:
     def _spelling(self, text: dict[str, Any], folder: str, shape: tuple[int, int]) -> Spelling:
         spelling = Spelling(checked_separator(text["separator"]), int(text["width"]))
         spelling.positions = [range(spelling.width)[position] for position in text["positions"]]
+        spelling.irregular = list(map(int, text.get("irregular", ())))
+        spelling.head = None if text.get("head") is None else str(text["head"])
+        spelling.line_ends = list(map(str, text.get("line_ends", ())))
         for block, rows in enumerate(text["rows"]):
             spelling.add(self._archive.read(f"{folder}text/{block}").decode(), int(rows))
         if (sum(spelling.rows), len(spelling.positions)) != shape:

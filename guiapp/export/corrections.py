@@ -1,10 +1,15 @@
 """The user's table with their decisions applied, and the log of those changes."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from guiapp.data.decisions import DROP, Decided, Decision
-from guiapp.data.tables.table import Role
+from guiapp.data.tables.patching import patched_text
+from guiapp.data.tables.table import Role, Table
 from guiapp.export.job import Job
 
 
@@ -30,6 +35,25 @@ def corrected_rows(job: Job) -> pd.DataFrame:
     """Rows that no method uses, such as those with a gap, stay."""
     frame, drops = edited_rows(job), Decided(job.experiment.source.decisions).drops
     return frame.loc[~(frame.index + 1).isin(drops)]
+
+
+class FileText(NamedTuple):
+    chunks: Iterator[str]
+    encoding: str
+
+
+def file_text(job: Job) -> FileText | None:
+    """If the table is from a text file, that file with the decisions applied."""
+    table = job.experiment.source.origin
+    if not (isinstance(table, Table) and table.spelling and table.spelling.head is not None):
+        return None
+    decided, names = Decided(job.experiment.source.decisions), list(table.frame.columns)
+    edits: dict[int, dict[int, str]] = defaultdict(dict)
+    for each in decided.edits:
+        if each.column in names:
+            edits[each.row][names.index(each.column)] = each.text(table.options.decimal or ".")
+    text = patched_text(table.spelling, edits, decided.drops, job.report)
+    return FileText(text, table.options.encoding or "utf-8")
 
 
 def change_log(job: Job) -> pd.DataFrame:

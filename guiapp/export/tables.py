@@ -12,7 +12,7 @@ from guiapp.data.tables.table import Table
 from guiapp.data.wording import counted
 from guiapp.errors import InputError
 from guiapp.experiment.writing import replacing
-from guiapp.export.corrections import change_log, corrected_rows, edited_rows
+from guiapp.export.corrections import change_log, corrected_rows, edited_rows, file_text
 from guiapp.export.csv_text import csv_chunks
 from guiapp.export.job import Job
 from guiapp.traces.trace import named
@@ -92,6 +92,8 @@ TABLES = {
 
 def table_text(name: str, job: Job, most: int | None = None) -> Iterator[str]:
     """One of `TABLES` as CSV, or only its first rows."""
+    if name == "corrected" and (own := file_text(job)):
+        return own.chunks if most is None else _first_lines(next(own.chunks), most + 1)
     recipe, frame = job.experiment.recipe, TABLES[name](job).iloc[:most]
     if name == "predictions" and job.predicted:
         return csv_chunks(job, frame, job.predicted.table)
@@ -104,10 +106,15 @@ def table_text(name: str, job: Job, most: int | None = None) -> Iterator[str]:
     return csv_chunks(job, frame, table, edits, same_layout=name == "corrected")
 
 
+def _first_lines(text: str, count: int) -> Iterator[str]:
+    yield "".join(text.splitlines(keepends=True)[:count])
+
+
 def write_table(name: str, job: Job, path: Path) -> str | None:
-    text = table_text(name, job)
+    text, own = table_text(name, job), file_text(job) if name == "corrected" else None
     # The byte-order mark tells Excel that it is UTF-8.
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+    encoding = own.encoding if own else "utf-8-sig"
+    with replacing(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
         file.writelines(text)
         job.report(1)
     trace, decided = job.trace, Decided(job.experiment.source.decisions)

@@ -37,10 +37,11 @@ def read_delimited(
     if size * len(rows) > MAX_ROWS * len(head):
         _count_rows(stream, separator, sum(map(any, rows[layout.start :])), report)
     skipped = records[min(layout.start, len(records) - 1)].start
+    data = "".join(head.split("\n", skipped)[skipped:])
 
     def blocks() -> Iterator[str]:
         done = len(head)
-        yield "".join(head.split("\n", skipped)[skipped:])
+        yield data
         while text := _read_lines(stream, BLOCK):
             done += len(text)
             report(min(done / size, 1))
@@ -50,6 +51,9 @@ def read_delimited(
     decimal = options.decimal or layout.decimal
     grid = Grid(layout, separator, decimal or cells.evident_decimal(top), report)
     grid.read(blocks(), line=skipped + 1)
+    if options.encoding:  # pasted cells have none
+        grid.spelling.head, ends = head.removesuffix(data), stream.newlines or ()
+        grid.spelling.line_ends = [ends] if isinstance(ends, str) else list(ends)
     return grid.table(name, replace(options, separator=separator, decimal=decimal))
 
 

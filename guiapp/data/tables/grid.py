@@ -41,20 +41,20 @@ class Grid:
     def __init__(self, layout: Layout, separator: str, decimal: str | None, report: Report) -> None:
         self._layout, self._report = layout, report
         self._parser = Parser(separator, len(layout.names), decimal)
-        self._spelling = Spelling(separator, len(layout.names))
+        self.spelling = Spelling(separator, len(layout.names))
         self._blocks: list[Block] = []
 
     def read(self, texts: Iterable[str], line: int = 1) -> None:
         """Each text holds whole rows, and the first starts at `line` of the file."""
-        pending: deque[Future[tuple[str, Block]]] = deque()
+        pending: deque[tuple[str, Future[tuple[str, Block]]]] = deque()
         with ThreadPoolExecutor(THREADS) as pool:
             for text in texts:
-                pending.append(pool.submit(self._parser.parse, text, line))
+                pending.append((text, pool.submit(self._parser.parse, text, line)))
                 line += text.count("\n")
                 if len(pending) > THREADS:
-                    self._add(*pending.popleft().result())
+                    self._add(*pending.popleft())
             for each in pending:
-                self._add(*each.result())
+                self._add(*each)
 
     def read_rows(self, rows: Iterator[list[str]], fraction: Callable[[int], float]) -> None:
         """`fraction` says how much is done after so many rows."""
@@ -68,11 +68,14 @@ class Grid:
 
         self.read(texts(), self._layout.start + 1)
 
-    def _add(self, text: str, block: Block) -> None:
+    def _add(self, text: str, parsed: Future[tuple[str, Block]]) -> None:
+        regular, block = parsed.result()
         if len(block[0]):
+            if regular != text:
+                self.spelling.irregular.append(len(self._blocks))
             self._blocks.append(block)
-            self._spelling.add(text, len(block[0]))
-            check_rows(sum(self._spelling.rows))
+            self.spelling.add(text, len(block[0]))
+            check_rows(sum(self.spelling.rows))
 
     def table(self, name: str, options: ReadOptions) -> Table:
         if not self._blocks:
@@ -105,14 +108,14 @@ class Grid:
 
         strings = (i for i, kind in layout.kinds.items() if kind == Kind.TEXT and i in names)
         marks = {i: Role.LABEL for i in strings if not is_class_name(names[i])} | layout.marks
-        self._spelling.positions = list(columns)
+        self.spelling.positions = list(columns)
         return Table(
             name,
             pd.DataFrame({names[i]: column for i, column in columns.items()}, copy=False),
             options=replace(options, decimal=decimal, header_row=layout.header_row),
             marks={names[i]: role for i, role in marks.items() if i in names},
             notes=notes,
-            spelling=self._spelling,
+            spelling=self.spelling,
         )
 
     def _distinct(self, position: int) -> Iterator[str]:
@@ -125,7 +128,7 @@ class Grid:
         while len(skipped) < FOOTER_ROWS and (word := self._footer_word()):
             skipped.insert(0, word)
             last = [piece[:-1] for piece in self._blocks.pop()]
-            self._spelling.rows[len(self._blocks)] -= 1
+            self.spelling.rows[len(self._blocks)] -= 1
             if len(last[0]):
                 self._blocks.append(last)
         rows = "row" if len(skipped) == 1 else "rows"
@@ -133,7 +136,7 @@ class Grid:
 
     def _footer_word(self) -> str | None:
         """What marks the last row as a summary: a word that is nowhere else in its column."""
-        if self._layout.kinds or sum(self._spelling.rows) < 3:
+        if self._layout.kinds or sum(self.spelling.rows) < 3:
             return None
         row = [p.distinct[p.codes[-1]] if isinstance(p, Words) else p[-1] for p in self._blocks[-1]]
         filled = {i: cell for i, cell in enumerate(row) if cell != "" and not pd.isna(cell)}
@@ -167,7 +170,9 @@ class Grid:
         for index, block in enumerate(self._blocks):
             self._report(1)
             numeric = [i for i in positions if not isinstance(block[i], Words)]
-            again = self._parser.words(self._spelling.text(index), numeric) if numeric else {}
+            again = {}
+            if numeric:
+                again = self._parser.words(self.spelling.regular_text(index), numeric)
             for i, pieces in columns.items():
                 piece = block[i]
                 if not isinstance(piece, Words):

@@ -67,7 +67,8 @@ class Parser:
                 if not _has_rows_of_gaps(block):
                     return text, block
                 # pandas cannot tell bare separators, which are no row, from a row of NA.
-                bare = rf'(?m)^(?:[^\S\n]|{re.escape(character_of(self.separator))}|"")+\n'
+                sign = re.escape(character_of(self.separator))
+                bare = rf'(?m)^(?:[^\S\n]|{sign}|" *")++$\n?'
                 text = re.sub(bare, "", text)
                 return text, self._parse(text)
         except pd.errors.ParserError:

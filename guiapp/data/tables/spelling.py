@@ -23,6 +23,9 @@ class Spelling:
         self.separator, self.width = separator, width
         self.positions: list[int] = []  # of the columns that the table kept
         self.rows: list[int] = []  # in each block
+        self.irregular: list[int] = []  # the blocks that the parser has to mend
+        self.head: str | None = None  # what comes before the rows, if they are from a text file
+        self.line_ends: list[str] = []  # those of that file, where the blocks have \n
         self._ends = [0]
         self._lock = threading.Lock()
         self._file = tempfile.SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115
@@ -37,6 +40,12 @@ class Spelling:
             self._file.seek(self._ends[block])
             return self._file.read(self._ends[block + 1] - self._ends[block]).decode()
 
+    def regular_text(self, block: int) -> str:
+        """As `Parser.words` takes it."""
+        if block in self.irregular:
+            return Parser(self.separator, self.width).parse(self.text(block))[0]
+        return self.text(block)
+
     def cells(self, rows: Ints, names: list[str]) -> Iterator[pd.DataFrame]:
         if (np.diff(rows) <= 0).any():
             yield pd.concat(self.cells(np.unique(rows), names)).loc[rows]
@@ -45,7 +54,7 @@ class Spelling:
         for block, count in enumerate(self.rows):
             wanted = rows[slice(*np.searchsorted(rows, [start, start + count]))]
             if len(wanted):
-                columns = parser.words(self.text(block), self.positions).values()
+                columns = parser.words(self.regular_text(block), self.positions).values()
                 cells = np.column_stack([each.cells()[wanted - start] for each in columns])
                 yield pd.DataFrame(cells, wanted, names, dtype=object)
             start += count
