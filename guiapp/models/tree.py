@@ -87,6 +87,11 @@ class Tree:
             last = self.right[last]
         return range(node, last + 1)
 
+    def passes(self, node: int, leaves: Ints) -> Bools:
+        """Which of the rows that reach these leaves go through this node."""
+        below = self.branch(node)
+        return (below.start <= leaves) & (leaves < below.stop)
+
     def path_to(self, node: int) -> Ints:
         """The nodes from the root down to this one."""
         path = [0]

@@ -36,6 +36,15 @@ class PruningPath:
         """The nodes that are leaves at this alpha, in depth-first order."""
         return np.flatnonzero((self.leaf_from <= alpha) & (alpha < self.leaf_until))
 
+    def full_leaves(self, X: Floats) -> Ints:
+        """The leaf of the full tree that each row reaches."""
+        return self.tree.leaves_of(self.recoder.transform(X))
+
+    def predictions(self, full_leaves: Ints, alpha: float) -> Ints:
+        # Node by node first, since there are fewer of them than rows.
+        ends = self.prune_leaves(np.arange(len(self.tree.left)), alpha)
+        return self.tree.predictions.take(ends).take(full_leaves)
+
     def prune_leaves(self, full_leaves: Ints, alpha: float) -> Ints:
         """Where rows that reach these leaves of the full tree end up at this alpha."""
         leaves = self.leaves(alpha)
@@ -43,8 +52,7 @@ class PruningPath:
 
     def explain(self, row: Floats, alpha: float) -> Explanation:
         """What each feature adds to one row's class shares, in the tree at this alpha."""
-        full_leaves = self.tree.leaves_of(self.recoder.transform(row[None]))
-        leaf = int(self.prune_leaves(full_leaves, alpha)[0])
+        leaf = int(self.prune_leaves(self.full_leaves(row[None]), alpha)[0])
         return explain_path(self.tree, self.tree.shares, leaf, len(row))
 
     def leaf_counts(self, alphas: Floats) -> Ints:
@@ -54,7 +62,7 @@ class PruningPath:
         """How many of each class's rows it gets right at the rising `alphas`, (alphas, classes)."""
         tree = self.tree
         nodes, classes = tree.shares.shape
-        cells = tree.leaves_of(self.recoder.transform(X)) * classes + codes
+        cells = self.full_leaves(X) * classes + codes
         counts = np.bincount(cells, minlength=nodes * classes).reshape(nodes, classes)
         right = tree.sum_upwards(counts.astype(np.float64))[np.arange(nodes), tree.predictions]
         return self._sum_over_leaves(right, alphas, tree.predictions, classes)

@@ -104,14 +104,13 @@ class EnsembleTrace(Trace):
         return totals / (float(totals.sum()) or 1)
 
     def results(self) -> dict[str, Any]:
-        names = exported(list(self.curves))
-        columns = (map(known, self.curves[name].tolist()) for name in names)
-        rounds = [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
+        curves = exported(self.curves)
+        columns = (map(known, curve.tolist()) for curve in curves.values())
+        rounds = [dict(zip(curves, values, strict=True)) for values in zip(*columns, strict=True)]
         return {"members": self.member_name, "rounds": rounds, "stopped": self.stopped}
 
     def curve_table(self) -> Columns:
-        curves = {name: self.curves[name] for name in exported(list(self.curves))}
-        return {self.step_name: np.arange(1, self.last_step + 1), **curves}
+        return {self.step_name: np.arange(1, self.last_step + 1), **exported(self.curves)}
 
     def predict(self, X: Floats, step: int) -> Predictions:
         tally = self.model.final_tally(self.split.filled(X.copy()))

@@ -1,8 +1,10 @@
 """Every score, from counts of the rows that a model gets right."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.data.split import Split
@@ -113,7 +115,7 @@ def never_predicted(confusion: Ints) -> Ints:
     return np.flatnonzero(confusion.any(axis=1) & ~confusion.any(axis=0))
 
 
-def exported(names: list[str]) -> list[str]:
+def exported(curves: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
     """Of a trace's curves, those for files: each score under its own name, the balanced last."""
-    own = [name for name in names if not name.endswith("_score")]
-    return sorted(own, key=lambda name: name.endswith("_balanced"))
+    own = [name for name in curves if not name.endswith("_score")]
+    return {name: curves[name] for name in sorted(own, key=lambda n: n.endswith("_balanced"))}

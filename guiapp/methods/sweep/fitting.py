@@ -102,10 +102,9 @@ def _predict(model: TreeEnsemble, split: Split, new: Floats) -> Ints:
 
 def _along_path(split: Split, alphas: Sequence[Value], new: Floats) -> Iterator[Ints]:
     path = grow_path(split)
-    leaves = path.tree.leaves_of(path.recoder.transform(new))
-    nodes = np.arange(len(path.tree.left))
+    leaves = path.full_leaves(new)
     for alpha in alphas:
-        yield path.tree.predictions.take(path.prune_leaves(nodes, float(alpha))).take(leaves)
+        yield path.predictions(leaves, float(alpha))
 
 
 def _by_size(models: list[Any], split: Split, new: Floats, tick: Tick) -> Iterator[Ints]:

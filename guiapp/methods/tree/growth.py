@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.utils.class_weight import compute_sample_weight
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.methods.tree import TreeView
@@ -67,8 +66,7 @@ class GrowthTrace(Subtrees):
 
     @cached_property
     def _weights(self) -> Floats:
-        y = self.split.y[self.split.train]
-        return np.asarray(compute_sample_weight(self.split.class_weight, y))
+        return self.split.train_weights
 
     def rows_judged(self, step: int) -> int:
         most = min(max(MOST_CELLS // self.split.X.shape[1], LEAST_ROWS), MOST_ROWS)
@@ -76,8 +74,7 @@ class GrowthTrace(Subtrees):
 
     def gains(self, step: int) -> Gains:
         """Those that this step's split was chosen from."""
-        below, leaves = self.path.tree.branch(self.choice(step).node), self.train_leaves
-        rows = np.flatnonzero((below.start <= leaves) & (leaves < below.stop))
+        rows = np.flatnonzero(self.path.tree.passes(self.choice(step).node, self.train_leaves))
         if len(rows) > (count := self.rows_judged(step)):
             rows = np.random.default_rng(0).choice(rows, count, replace=False)
         X = self.split.X[rows]
@@ -91,16 +88,16 @@ class GrowthTrace(Subtrees):
 
     def results(self) -> dict[str, Any]:
         growth = {name: each.tolist() for name, each in self._split_columns().items()}
-        for name in exported(list(self.curves)):
-            growth[name] = list(map(known, self.curves[name][1:].tolist()))
+        for name, curve in exported(self.curves).items():
+            growth[name] = list(map(known, curve[1:].tolist()))
         return self.pruning.results() | {"growth": growth}
 
     def curve_table(self) -> Columns:
-        curves = {name: self.curves[name][1:] for name in exported(list(self.curves))}
+        curves = {name: curve[1:] for name, curve in exported(self.curves).items()}
         return {"step": np.arange(1, self.last_step + 1), **self._split_columns(), **curves}
 
     def story(self, index: int, report: OnProgress) -> Columns:
         return {
             "step": np.arange(self.last_step + 1),
-            "prediction": self.labels(self.votes(index)[::-1]),
+            "prediction": self.labels(self.predictions_by_alpha(index)[::-1]),
         }

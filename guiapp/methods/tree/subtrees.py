@@ -30,13 +30,10 @@ class Subtrees(Trace):
         """A pruning alpha with few digits, for bagging."""
 
     def full_leaves(self, indices: Ints | slice) -> Ints:
-        return self.path.tree.leaves_of(self.path.recoder.transform(self.split.X[indices]))
+        return self.path.full_leaves(self.split.X[indices])
 
     def predictions(self, full_leaves: Ints, step: int) -> Ints:
-        nodes = np.arange(len(self.path.tree.left))
-        # Node by node first, since there are fewer of them than rows.
-        ends = self.path.prune_leaves(nodes, self.alpha(step))
-        return self.path.tree.predictions.take(ends).take(full_leaves)
+        return self.path.predictions(full_leaves, self.alpha(step))
 
     @cached_property
     def _scored_leaves(self) -> Ints:
@@ -49,7 +46,7 @@ class Subtrees(Trace):
 
     def predict(self, X: Floats, step: int) -> Predictions:
         path = self.path
-        leaves = path.tree.leaves_of(path.recoder.transform(self.split.filled(X.copy())))
+        leaves = path.full_leaves(self.split.filled(X.copy()))
         nodes = path.prune_leaves(leaves, self.alpha(step))
         return Predictions(path.tree.predictions[nodes], path.tree.shares[nodes])
 
@@ -62,12 +59,12 @@ class Subtrees(Trace):
         title = f"The share of its leaf that is class {self.split.dataset.classes[code]:.40}:"
         return Reasons(title, explanation.contributions[:, code], explanation.base[code])
 
-    def votes(self, index: int) -> Ints:
+    def predictions_by_alpha(self, index: int) -> Ints:
         """What one row is predicted to be at each of the rising alphas."""
         path, tree = self.path, self.path.tree
         leaf = self.full_leaves(np.array([index]))[0]
         route = tree.path_to(leaf)
         # At each alpha, the row stops at the first node on its route that is collapsed.
         stops = (path.leaf_from[route] <= path.alphas[:, None]).argmax(axis=1)
-        votes: Ints = tree.predictions[route][stops]
-        return votes
+        predictions: Ints = tree.predictions[route][stops]
+        return predictions

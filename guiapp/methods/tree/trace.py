@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils.class_weight import compute_sample_weight
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.data.split import Split
@@ -79,30 +78,33 @@ class TreeTrace(Subtrees):
         return np.setdiff1d(then, now)
 
     def results(self) -> dict[str, Any]:
-        names = exported(list(self.curves))
+        curves = exported(self.curves)
         return {
             "alphas": self.path.alphas.tolist(),
-            **{name: list(map(known, self.curves[name].tolist())) for name in names},
+            **{name: list(map(known, curve.tolist())) for name, curve in curves.items()},
             "folds": len(self.scores),
             "chosen_alpha": self.alpha(self.chosen_step),
         }
 
     def curve_table(self) -> Columns:
-        curves = {name: self.curves[name] for name in exported(list(self.curves))}
-        return {"step": np.arange(self.last_step + 1), "alpha": self.path.alphas, **curves}
+        return {
+            "step": np.arange(self.last_step + 1),
+            "alpha": self.path.alphas,
+            **exported(self.curves),
+        }
 
     def story(self, index: int, report: OnProgress) -> Columns:
         steps = np.arange(self.last_step + 1)
         return {
             "step": steps,
             "alpha": self.path.alphas,
-            "prediction": self.labels(self.votes(index)),
+            "prediction": self.labels(self.predictions_by_alpha(index)),
         }
 
 
 def grow_path(split: Split) -> PruningPath:
     y = split.y[split.train]
-    weights = compute_sample_weight("balanced", y) if split.balance else None
+    weights = split.train_weights if split.balance else None
     return PruningPath(split.X[split.train], y, split.seed, weights)
 
 
@@ -163,5 +165,5 @@ def run(recipe: Recipe[TreeSettings], split: Split, report: OnProgress) -> TreeT
         recipe.source.example.tree_alpha,
         growth,
         {name: curve[::-1] for name, curve in curves_of(growth).items()},
-        path.tree.leaves_of(path.recoder.transform(split.X[split.train])),
+        path.full_leaves(split.X[split.train]),
     )
