@@ -27,6 +27,12 @@ class Limits(NamedTuple):
     def height(self) -> float:
         return self.top - self.bottom
 
+    @property
+    def outline(self) -> tuple[list[float], list[float]]:
+        """The x and y of a line round it, which goes on past its start to join that corner too."""
+        left, right, bottom, top = self
+        return [left, right, right, left, left, right], [bottom, bottom, top, top, bottom, bottom]
+
 
 @dataclass(frozen=True, eq=False)
 class Plane:

@@ -32,11 +32,13 @@ def grouped(points: Floats, kinds: Ints, mark_of: Callable[[int], Mark]) -> list
 class Points(Artist):
     """Markers of many sizes and kinds on linear axes, with one renderer call for each group."""
 
-    zorder = 2
+    zorder: float = 2
 
-    def __init__(self, ax: Axes, groups: Sequence[Group] = (), animated: bool = False) -> None:
+    def __init__(
+        self, ax: Axes, groups: Sequence[Group] = (), animated: bool = False, zorder: float = zorder
+    ) -> None:
         super().__init__()
-        self.groups = groups
+        self.groups, self.zorder = groups, zorder
         self.set_animated(animated)
         ax.add_artist(self)
 

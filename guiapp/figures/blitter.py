@@ -6,6 +6,7 @@ It never calls `Figure.draw`, whose lock all figures share, so no export can hol
 from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.text import Text
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from guiapp.figures.artists import packed
 from guiapp.figures.legend import KeyStrip
 from guiapp.figures.panel import Moment
-from guiapp.figures.panel_axes import PanelAxes
+from guiapp.figures.panel_axes import Axis, PanelAxes
 from guiapp.figures.renderer import WordRenderer
 from guiapp.figures.sheet import Sheet
 
@@ -26,7 +27,15 @@ _KEPT_AXES = 24
 class _Drawn:
     plotted: object
     background: NDArray[np.uint32]
-    shown: Hashable
+    updated_for: Hashable
+
+
+class _AxisLook(NamedTuple):
+    """Equal for two panels whose axes have the same pixels."""
+
+    axis: Axis | None
+    shape: tuple[int, ...]  # of the panel's area
+    inset: bytes  # of the Axes within that
 
 
 class Blitter:
@@ -34,7 +43,7 @@ class Blitter:
         self.sheet = sheet
         self.renderer = WordRenderer(1, 1, 72)
         self._layout: object = None
-        self._axes: dict[Hashable, NDArray[np.uint32]] = {}
+        self._axes: dict[_AxisLook, NDArray[np.uint32]] = {}  # the last used comes last
 
     def render(self, moment: Moment) -> NDArray[np.uint8]:
         """(height, width, RGBA), valid until the next call."""
@@ -97,18 +106,18 @@ class Blitter:
 
     def _draw_panel(self, each: PanelAxes) -> None:
         drawn = self._panels.get(each)
-        if drawn and (drawn.plotted, drawn.shown) == (each.plotted, each.shown):
+        if drawn and (drawn.plotted, drawn.updated_for) == (each.plotted, each.updated_for):
             return
         area, artists = self._area(each.area), each.artists
         # Whatever lies on top of an animated artist must be drawn after it again.
         still = list(takewhile(lambda artist: not artist.get_animated(), artists))
         if drawn and drawn.plotted is each.plotted:
-            area[:], drawn.shown = drawn.background, each.shown
+            area[:], drawn.updated_for = drawn.background, each.updated_for
         else:
             self._draw_axis(each, area)
             for artist in still:
                 artist.draw(self.renderer)
-            self._panels[each] = _Drawn(each.plotted, area.copy(), each.shown)
+            self._panels[each] = _Drawn(each.plotted, area.copy(), each.updated_for)
         for artist in artists[len(still) :]:
             artist.draw(self.renderer)
 
@@ -116,14 +125,15 @@ class Blitter:
         """Ticks are the slowest thing to draw, so equal axes are drawn once."""
         ax = each.ax
         inset = (ax.bbox.get_points() - each.area.get_points()).round()
-        key = each.axis, area.shape, inset.tobytes()
-        if key in self._axes:
-            area[:] = self._axes[key] = self._axes.pop(key)
+        look = _AxisLook(each.axis, area.shape, inset.tobytes())
+        if look in self._axes:
+            self._axes[look] = self._axes.pop(look)
+            area[:] = self._axes[look]
             return
         area.fill(self._paper)
         if each.axis:
             for artist in ax.xaxis, ax.yaxis, *ax.spines.values():
                 artist.draw(self.renderer)
-            self._axes[key] = area.copy()
+            self._axes[look] = area.copy()
             if len(self._axes) > _KEPT_AXES:
                 del self._axes[next(iter(self._axes))]

@@ -140,7 +140,7 @@ def _row_with(slots: list[Slot], place: int, panel: Panel) -> list[Slot]:
     """With a panel before this slot, and their row shared out evenly."""
     bottom, top = slots[place].bottom, slots[place].top
     slots = [*slots[:place], slots[place]._replace(panel=panel), *slots[place:]]
-    level = [each for each in slots if (each.bottom, each.top) == (bottom, top)]
+    level = [each for each in slots if each.shares_row(slots[place])]
     others = [each for each in slots if each not in level]
     return others + row([each.panel for each in level], bottom, top)
 

@@ -25,6 +25,7 @@ class Map(Panel):
     """Subclasses call its `plot` and `update` too, which ring the selected row."""
 
     gridded = False
+    has_weights = False  # whether it can label rows with theirs
 
     def __init__(self, cloud: Cloud) -> None:
         super().__init__(cloud.theme)
@@ -49,8 +50,7 @@ class Map(Panel):
         width, height = round(ax.bbox.width), round(ax.bbox.height)
         cell = max(1, round(_DOT * ax.figure.dpi / 72))
         self.raster = Raster.over(self.view, width, height, cell)
-        self._selection = Points(ax, animated=True)
-        self._selection.set_zorder(5)
+        self._selection = Points(ax, animated=True, zorder=5)
         self.spotlight: Spotlight | None = None  # made when it is first needed
         if self.cloud.labels == "rows":
             self._plot_row_numbers()

@@ -67,7 +67,6 @@ class Panel:
     scrubs = True  # whether a drag keeps asking for steps
     hides_next = False  # whether it keeps from showing anything of the later steps
     hides_readings = False  # whether its legend goes without the step's numbers
-    has_weights = False  # whether it can label rows with theirs
     zoom: Limits | None = None  # of the maps
     ax: Axes
 

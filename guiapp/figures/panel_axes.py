@@ -15,6 +15,7 @@ from guiapp.figures.text import LEADING, Typeface
 from guiapp.figures.theme import SMALL, TITLE, Theme
 
 _LINE = LEADING * SMALL
+_NEVER = object()
 GAP = 12  # between panels, in points
 HEADROOM = 5  # for the top tick's label
 
@@ -27,19 +28,35 @@ class Axis(NamedTuple):
     gridded: bool
 
 
+class _Heading(NamedTuple):
+    """The room for a title and its legend. Lengths are in points."""
+
+    indent: float  # how far to the left of the Axes they start
+    width: float
+    lines: int  # of the legend
+
+
+class _Place(NamedTuple):
+    corners: list[list[float]]  # of the Axes, in pixels
+    dpi: float
+    heading: _Heading
+
+
 def key_lines(panel: Panel, steps: tuple[int, ...], width: float, dpi: float) -> int:
     face = Typeface(SMALL, dpi)
     return max(fit_keys(panel.keys(step), face, width, 4).lines for step in steps)
 
 
 class PanelAxes:
+    panel: Panel
+
     def __init__(self, ax: Axes, theme: Theme) -> None:
         self.ax = ax
         self.axis: Axis | None = None
         self.plotted = object()  # a new one whenever the panel has plotted afresh
-        self.shown: Hashable = None  # what the panel was last updated for
+        self.updated_for: Hashable = _NEVER  # what the panel depended on at its last update
         self.sign = ""  # follows the title
-        self._plot_key: object = None
+        self._place: _Place | None = None
         _dress(ax, theme)
         style = Typeface(TITLE, 72, bold=True).style
         self.title = ax.set_title("", y=1, loc="center", color=theme.ink, **style)
@@ -56,7 +73,7 @@ class PanelAxes:
 
     def fill(self, panel: Panel, cell: Bbox, lines: int) -> None:
         """Places the Axes in these pixels, with room for its ticks and this many lines of keys."""
-        self._room = cell, lines
+        self._cell = cell
         figure, point = self.ax.figure, self.ax.figure.dpi / 72
         below_title = cell.y1 - round(LEADING * TITLE * point)
         below_keys = below_title - round(lines * _LINE * point)
@@ -69,7 +86,8 @@ class PanelAxes:
         top, box = below_keys - round(HEADROOM * point), None
         scales = panel.scales()
         if scales:
-            bottom = cell.y0 + round((2.15 if scales[0].label else 1.15) * _LINE * point)
+            across, _ = scales
+            bottom = cell.y0 + round((2.15 if across.label else 1.15) * _LINE * point)
             box = self._beside_ticks(panel, scales, _box(left, bottom, right, top))
         box = box or _box(left, cell.y0, right, top)
         self.ax.set_position(box.transformed(figure.transFigure.inverted()))
@@ -78,17 +96,18 @@ class PanelAxes:
 
     def _beside_ticks(self, panel: Panel, scales: tuple[Scale, Scale], room: Bbox) -> Bbox:
         point, box = self.ax.figure.dpi / 72, room
-        margins = 1.5 * SMALL, 0.6 * SMALL + panel.right_margin
+        _, up = scales
+        for_ticks, for_overhang = 1.5 * SMALL, 0.6 * SMALL + panel.right_margin
         # Keeping an aspect changes the limits, and so the labels, with the room that they leave.
         for _ in range(3):
-            left = margins[0] + 0.5 * SMALL + (1.1 * _LINE if scales[1].label else 0)
-            right = room.x1 - round(margins[1] * point)
+            left = for_ticks + 0.5 * SMALL + (1.1 * _LINE if up.label else 0)
+            right = room.x1 - round(for_overhang * point)
             box = _box(room.x0 + round(left * point), room.y0, right, room.y1)
             axis = self._axis(panel, scales, box)
             overhang = 0 if axis.x.scale.names else axis.x.widest / 2 - GAP / 2 + 1
-            if axis.y.widest <= margins[0] and overhang <= margins[1]:
+            if axis.y.widest <= for_ticks and overhang <= for_overhang:
                 break
-            margins = max(margins[0], axis.y.widest), max(margins[1], overhang)
+            for_ticks, for_overhang = max(for_ticks, axis.y.widest), max(for_overhang, overhang)
         return box
 
     def _axis(self, panel: Panel, scales: tuple[Scale, Scale], box: Bbox) -> Axis:
@@ -101,22 +120,23 @@ class PanelAxes:
     def show(self, panel: Panel, lines: int, indent: float, width: float) -> None:
         """Where the Axes is now. The title starts `indent` points to its left."""
         ax, scales = self.ax, panel.scales()
-        self.panel, panel.ax = panel, ax
-        self.axis = self._axis(panel, scales, ax.bbox) if scales else None
-        self._heading_width = width
-        place = ax.bbox.get_points().round(3).tolist(), ax.figure.dpi, indent, lines, width
-        if self._plot_key == (panel, self.axis, place):
+        axis = self._axis(panel, scales, ax.bbox) if scales else None
+        self._heading, panel.ax = _Heading(indent, width, lines), ax
+        place = _Place(ax.bbox.get_points().round(3).tolist(), ax.figure.dpi, self._heading)
+        if place != self._place:
+            self._place = place
+            self._place_heading()
+        elif panel is self.panel and axis == self.axis:
             return
-        if not (isinstance(self._plot_key, tuple) and self._plot_key[2] == place):
-            self._place_heading(indent, lines, width)
-        self._plot_key = panel, self.axis, place
+        self.panel, self.axis = panel, axis
         self._apply_axis(indent)
         for artist in self.artists:
             artist.remove()
         panel.plot(ax)
-        self.plotted, self.shown = object(), None
+        self.plotted, self.updated_for = object(), _NEVER
 
-    def _place_heading(self, indent: float, lines: int, width: float) -> None:
+    def _place_heading(self) -> None:
+        indent, width, lines = self._heading
         above = HEADROOM + lines * _LINE
         self.title.set_transform(self._from_corner(0, 1, -indent, above + LEADING * TITLE / 2))
         self.title.set_position((0, 0))
@@ -158,14 +178,14 @@ class PanelAxes:
     def update(self, moment: Moment) -> None:
         panel, step = self.panel, moment.step
         if panel.turn_to(step):
-            self.fill(panel, *self._room)
+            self.fill(panel, self._cell, self._heading.lines)
         face = Typeface(TITLE, self.ax.figure.dpi, bold=True)
-        title = face.fit(panel.title(step), self._heading_width - face.width(self.sign))
+        title = face.fit(panel.title(step), self._heading.width - face.width(self.sign))
         self.title.set_text(title and title + self.sign)
         keys = panel.keys(step)
         self.keys.show(without_readings(keys) if panel.hides_readings else keys)
-        if (shown := (panel.depends_on(moment),)) != self.shown:
-            self.shown = shown
+        if (depends_on := panel.depends_on(moment)) != self.updated_for:
+            self.updated_for = depends_on
             panel.update(moment)
 
     def freeze(self) -> None:

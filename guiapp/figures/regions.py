@@ -107,17 +107,12 @@ def _summed(corners: Ints) -> Ints:
     return np.cumsum(sums, axis=1, out=sums)[:, :-1, :-1]
 
 
-def leaf_classes(grid: Grid, bounds: Floats, classes: Ints) -> Ints:
-    """One tree's leaves do not overlap, so each can vote its class's number in a single layer."""
-    corners = np.zeros((1, len(grid.y), len(grid.x)), np.int64)
-    _add_corners(corners, *grid.corners(bounds), classes[:, None])
-    winners: Ints = _summed(corners)[0]
-    return winners
-
-
 def leaf_numbers(grid: Grid, bounds: Floats) -> Ints:
-    """Which of one tree's leaves each cell lies in."""
-    return leaf_classes(grid, bounds, np.arange(len(bounds)))
+    """Which of one tree's leaves each cell lies in. Each votes its own number there."""
+    corners = np.zeros((1, len(grid.y), len(grid.x)), np.int64)
+    _add_corners(corners, *grid.corners(bounds), np.arange(len(bounds))[:, None])
+    numbers: Ints = _summed(corners)[0]
+    return numbers
 
 
 def borders(grid: Grid, winners: Ints) -> tuple[Floats, Floats]:
@@ -153,7 +148,7 @@ class Regions:
 
     def show_tree(self, bounds: Floats, classes: Ints, view: Limits, asked: Limits) -> None:
         grid = Grid.through(bounds, view, asked)
-        self.show_classes(grid, leaf_classes(grid, bounds, classes))
+        self.show_classes(grid, classes.take(leaf_numbers(grid, bounds)))
 
     def show_leaves(self, grid: Grid, leaves: Ints, colours: NDArray[np.uint32]) -> None:
         """Each leaf in its own `packed` colour."""

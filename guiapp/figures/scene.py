@@ -23,6 +23,9 @@ class Slot(NamedTuple):
     bottom: float
     top: float
 
+    def shares_row(self, other: "Slot") -> bool:
+        return (self.bottom, self.top) == (other.bottom, other.top)
+
 
 def row(panels: Sequence[Panel], bottom: float, top: float) -> list[Slot]:
     """The panels side by side, equally wide."""

@@ -27,11 +27,21 @@ class Page(NamedTuple):
     has_large_type: bool = False
 
 
+class Layout(NamedTuple):
+    """Equal for as long as every part of a sheet stays where it is."""
+
+    style: object
+    page: Page
+    body: tuple[float, ...]  # the bounds of all panels
+    cells: list[tuple[float, ...]]  # and of each
+    key_lines: list[int]
+
+
 class Sheet:
     def __init__(self, figure: Figure | None = None) -> None:
         self.figure = figure or Figure()
         self.panels: list[PanelAxes] = []
-        self.layout: object = None  # equal for as long as every part stays where it is
+        self.layout: Layout | None = None
         self._style: object = None
 
     def arrange(
@@ -68,7 +78,7 @@ class Sheet:
 
         margin = round(GAP / 2 * page.scale)
         body = Bbox.from_extents(margin, bottom, page.width - margin, max(top, bottom + 2))
-        layout = self._style, page, body.bounds, self._fill(body, zoom, steps)
+        layout = self._fill(body, zoom, steps)
         if layout != self.layout:
             self.layout = layout
             self.keys.place(self._from(GAP, height - 0.75 * GAP), face, width, lines)
@@ -89,7 +99,7 @@ class Sheet:
     def _from(self, left: float, bottom: float) -> Transform:
         return Affine2D().translate(left, bottom).scale(1 / 72) + self.figure.dpi_scale_trans
 
-    def _fill(self, body: Bbox, zoom: Limits | None, steps: tuple[int, ...]) -> object:
+    def _fill(self, body: Bbox, zoom: Limits | None, steps: tuple[int, ...]) -> Layout:
         slots, scale = self.scene.slots, self.page.scale
         while len(self.panels) < len(slots):
             self.panels.append(PanelAxes(self.figure.add_axes((0, 0, 1, 1)), self.scene.theme))
@@ -98,23 +108,20 @@ class Sheet:
             key_lines(slot.panel, steps, cell.width / scale - GAP, self.figure.dpi)
             for slot, cell in zip(slots, cells, strict=True)
         ]
-        placed = []
-        for each, slot, cell in zip(self.panels, slots, cells, strict=False):
-            # Panels in one row start level, whichever of them has the longest key.
-            level = max(
-                count
-                for count, other in zip(lines, slots, strict=True)
-                if (other.bottom, other.top) == (slot.bottom, slot.top)
-            )
+        # Panels in one row start level, whichever of them has the longest key.
+        levels = [
+            max(count for count, other in zip(lines, slots, strict=True) if other.shares_row(slot))
+            for slot in slots
+        ]
+        for each, slot, cell, level in zip(self.shown, slots, cells, levels, strict=True):
             each.ax.set_visible(True)
             each.ax.set_label(slot.panel.name)
             slot.panel.zoom = zoom
             each.sign = self._sign
             each.fill(slot.panel, cell, level)
-            placed.append((cell.bounds, level))
         for spare in self.panels[len(slots) :]:
             spare.ax.set_visible(False)
-        return placed
+        return Layout(self._style, self.page, body.bounds, [cell.bounds for cell in cells], levels)
 
     @property
     def _sign(self) -> str:

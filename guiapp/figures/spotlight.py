@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
 from matplotlib.collections import PolyCollection
 
 from guiapp.data.projection import Limits
@@ -30,8 +29,7 @@ class Spotlight:
         self._veil.set_zorder(_ZORDER)
         panel.ax.add_collection(self._veil, autolim=False)
         self.outline = panel.moving_line(Stroke(theme.accent, 2.5), zorder=_ZORDER)
-        self.rows = Points(panel.ax, animated=True)
-        self.rows.set_zorder(_ZORDER)
+        self.rows = Points(panel.ax, animated=True, zorder=_ZORDER)
 
     def show(self, branch: Branch | None, view: Limits) -> None:
         self._veil.set_verts([])
@@ -43,8 +41,7 @@ class Spotlight:
         if not cloud.plane.is_exact:
             self._veil.set_verts([band_outline([left, right], bottom, top)])
             leaves = branch.tree.leaves_of(branch.recoder.transform(cloud.split.X[cloud.train]))
-            below = branch.tree.branch(branch.node)
-            reached = cloud.train[(below.start <= leaves) & (leaves < below.stop)]
+            reached = cloud.train[branch.tree.passes(branch.node, leaves)]
             self.rows.groups = cloud.by_class(reached, 1)
             return
         across = _range_of(branch, cloud.plane.features[0], left, right)
@@ -60,8 +57,7 @@ class Spotlight:
             ]
         )
         if across.low < across.high and up.low < up.high:
-            corners = band_outline(across, *up)
-            self.outline.set_data(*np.vstack([corners, corners[:2]]).T)
+            self.outline.set_data(*Limits(*across, *up).outline)
 
 
 def _range_of(branch: Branch, feature: int, low: float, high: float) -> _Range:

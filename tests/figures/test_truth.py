@@ -17,7 +17,7 @@ from guiapp.export.images import render
 from guiapp.figures.artists import Cells
 from guiapp.figures.maps import Map
 from guiapp.figures.panel import Moment
-from guiapp.figures.regions import Grid, borders, leaf_classes
+from guiapp.figures.regions import Grid, borders, leaf_numbers
 from guiapp.figures.sheet import Page, Sheet
 from guiapp.methods.centroid.shapes import outline, territories
 from tests.figures.views import ODD_NAMES, ONE_FEATURE, VIEWS, drawn_texts, exported, named
@@ -170,7 +170,7 @@ def test_a_region_too_thin_to_shade_is_still_a_line():
     x = np.array([[-np.inf, 1], [1, 1 + 1e-9], [1 + 1e-9, np.inf]])
     bounds, view = np.stack([x, np.tile([-np.inf, np.inf], (3, 1))], axis=1), Limits(0, 2, 0, 2)
     grid = Grid.through(bounds, view, view)
-    across, up = borders(grid, leaf_classes(grid, bounds, np.array([0, 1, 0])))
+    across, up = borders(grid, np.array([0, 1, 0])[leaf_numbers(grid, bounds)])
     assert across[~np.isnan(across)].tolist() == [1, 1, 1 + 1e-9, 1 + 1e-9]
     assert up[~np.isnan(up)].tolist() == [0, 2, 0, 2]
 

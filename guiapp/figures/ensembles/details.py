@@ -57,7 +57,7 @@ class Thumbnails(Panel):
         ]
         self._regions = [Regions(self) for _ in self._cards]
         for card in self._cards:
-            self.line(*_outline(card), Stroke(theme.rule, 1))
+            self.line(*card.outline, Stroke(theme.rule, 1))
         self._current = self.moving_line(Stroke(theme.accent, 2.5), solid_capstyle="projecting")
         self._numbers = self.labels(ha="center", color=theme.muted)
         self._splits = self.labels(ha="center", linespacing=LEADING)
@@ -78,7 +78,7 @@ class Thumbnails(Panel):
             self._members(moment.step), self._cards, self._regions, strict=True
         ):
             if member == moment.step:
-                self._current.set_data(*_outline(card))
+                self._current.set_data(*card.outline)
             tree, middle = self.members.tree(member), card.left + card.width / 2
             if self.hides_next and member > moment.step:
                 regions.hide()
@@ -101,11 +101,6 @@ class Thumbnails(Panel):
             splits.append((middle, card.bottom + card.height / 2, text))
         self._numbers.show(numbers)
         self._splits.show(splits)
-
-
-def _outline(card: Limits) -> tuple[list[float], list[float]]:
-    left, right, bottom, top = card
-    return [left, right, right, left, left], [bottom, bottom, top, top, bottom]
 
 
 class MemberDiagram(_Detail):

@@ -203,8 +203,7 @@ class SuspectMap(Map):
         rings = [] if self.hides_next else cloud.alike(ringed, self._ring)
         Points(ax, self._markers(cloud.shown, cloud.size, 0.7) + rings)
         self._link = self.moving_line(Stroke(self.theme.accent, 1.5, DASHED), zorder=3)
-        self._suspect = Points(ax, animated=True)
-        self._suspect.set_zorder(4)
+        self._suspect = Points(ax, animated=True, zorder=4)
 
     def update(self, moment: Moment) -> None:
         super().update(moment)

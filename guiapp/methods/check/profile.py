@@ -57,8 +57,7 @@ class RowProfile(Panel):
         lines = len(set(self._columns)) + 1
         self._pitch = min(max(self.size[1] / lines, least), 1.5 * least)
         self._bars = [self.moving_line(Stroke(self.theme.muted, _BAR)) for _ in range(2)]
-        self._dots = Points(ax, animated=True)
-        self._dots.set_zorder(3)
+        self._dots = Points(ax, animated=True, zorder=3)
         self._names, self._values = self.labels(), self.labels(ha="right")
         self._remarks = self.labels(color=self.theme.muted)
 

@@ -6,13 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from guiapp.data.dataset import Floats, Ints
+from guiapp.data.projection import Limits
 from guiapp.figures.artists import Group, packed
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.diagram import LeafLook
 from guiapp.figures.ensembles.maps import SMALLEST, MemberMap, in_half_points
 from guiapp.figures.ensembles.members import Members
 from guiapp.figures.legend import Key
-from guiapp.figures.panel import Moment, band_outline
+from guiapp.figures.panel import Moment
 from guiapp.figures.regions import DEEPEST, FLAT, Grid, Regions
 from guiapp.figures.theme import Colour, Mark, Stroke
 from guiapp.methods.gradient.trace import GradientTrace, worked_leaf
@@ -135,8 +136,7 @@ class ResidualMap(MemberMap):
             across, up = bounds[np.count_nonzero(tree.left[: worked_leaf(tree)] == LEAF)]
             across, up = across.clip(view.left, view.right), up.clip(view.bottom, view.top)
             if np.ptp(across) and np.ptp(up):
-                corners = band_outline(across, *up)
-                self._worked.set_data(*np.vstack([corners, corners[:2]]).T)
+                self._worked.set_data(*Limits(*across, *up).outline)
 
     def rows(self, moment: Moment) -> list[Group]:
         cloud, theme, classes = self.cloud, self.theme, self.trace.split.class_count

@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.transforms import Bbox, BboxTransform
 
 from guiapp.data.dataset import Bools, Floats, Ints
-from guiapp.data.projection import Plane
+from guiapp.data.projection import Limits, Plane
 from guiapp.figures.artists import Cells, Group, Points, packed
 from guiapp.figures.cloud import Cloud, boldness
 from guiapp.figures.legend import Key
@@ -54,9 +54,8 @@ def in_plane(trace: SweepTrace, plane: Plane, cells: Ints) -> tuple[Grid, Ints]:
     return Grid(edges[across], edges[up]), classes
 
 
-def _outline(box: Bbox) -> tuple[Floats, Floats]:
-    x, y = box.corners()[[0, 1, 3, 2, 0]].T
-    return x, y
+def _outline(box: Bbox) -> tuple[list[float], list[float]]:
+    return Limits(box.x0, box.x1, box.y0, box.y1).outline
 
 
 class SmallMaps(Panel):
