@@ -106,6 +106,8 @@ def corrected(dataset: Dataset, decisions: Decisions) -> Dataset:
     if len(present) < 2:
         raise InputError("Your decisions leave fewer than two classes. Undo some of them.")
     note = f"Your decisions change or drop {counted(int(changed.sum()), 'row')}."
+    gone = [quoted(name) for code, name in enumerate(dataset.classes) if code not in present]
+    notes = [each for each in dataset.notes if not any(name in each for name in gone)]
     return replace(
         dataset,
         X=X[kept],
@@ -114,7 +116,7 @@ def corrected(dataset: Dataset, decisions: Decisions) -> Dataset:
         row_numbers=dataset.row_numbers[kept],
         dropped=np.union1d(dataset.dropped, dataset.row_numbers[~kept]),
         groups=None if dataset.groups is None else dataset.groups[kept],
-        notes=(note, *dataset.notes),
+        notes=(note, *notes),
         as_read=dataset,
         changed=dataset.row_numbers[changed],
     )

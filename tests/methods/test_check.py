@@ -208,3 +208,36 @@ def test_decisions_cannot_go_to_other_generated_rows():
     with pytest.raises(InputError, match="other rows"):
         chosen.asked(samples=50)
     assert replace(chosen, method="check").recipe.source.decisions == ()
+
+
+def test_a_misspelt_class_and_a_code_for_a_gap_are_named_and_mended():
+    frame = load_iris(as_frame=True).data.assign(kind=IRIS.target_names[IRIS.target])
+    frame.loc[[5, 140], "kind"] = ["Setosa", "virgincia"]
+    frame.iloc[60:65, 0] = 99
+    result = guiapp.run("check", frame, accept_all=True)
+    assert "Row 141 is labelled “virgincia”, which looks like a misspelling of" in repr(result)
+    assert "Row 61: sepal length (cm) is 99; that looks like a code" in repr(result)
+    sizes = result.corrected()["kind"].value_counts().to_dict()
+    assert sizes == {"setosa": 50, "versicolor": 45, "virginica": 50}
+    assert result.job().sheet([]).scene.panel("profile").title(7) == "Against virginica"
+    assert not any("Setosa" in note for note in decided_notes(result))
+
+
+def decided_notes(result):
+    return result.experiment.source.dataset(result.experiment.recipe.preparation).notes
+
+
+def test_a_code_that_a_whole_class_has_is_drawn_with_no_typical_value():
+    frame = load_iris(as_frame=True).frame
+    frame.iloc[:50, 1] = -999
+    result = guiapp.run("check", frame)
+    assert result.to_json()["values"][0]["typical"] is None
+    assert result.plot("map", step=1).get_xlim()[0] < -999
+
+
+def test_the_caption_names_a_category_that_speaks_most():
+    kinds = np.repeat(["fern", "moss"], 100)
+    frame = pd.DataFrame({"x": np.arange(200) * 7 % 31, "soil": np.repeat(["clay", "sand"], 100)})
+    kinds[3] = "moss"
+    summary = repr(guiapp.run("check", frame.assign(kind=kinds), target="kind"))
+    assert "soil is clay, as in 1.0% of moss rows and 100% of fern rows." in summary

@@ -195,3 +195,48 @@ def test_a_table_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(table, "MAX_CELLS", 1200)
     with pytest.raises(InputError, match="at most 200 rows, and this table has 300"):
         check_table(*birds())
+
+
+@pytest.mark.parametrize(("code", "count"), [(-999, 6), (99_999, 6), (-99, 60)])
+def test_a_shared_code_for_a_gap_is_listed(code, count):
+    X, y = birds()
+    X[:count, 1] = code
+    values = check_table(X, y).values
+    assert [(each.row, each.feature) for each in values] == [(row, 1) for row in range(count)]
+    assert {each.score >= 0.5 for each in values} == {count == 6}
+
+
+def test_nines_at_the_end_of_a_scale_are_no_code():
+    X, y = birds()
+    X[:, 2] = np.minimum(np.arange(300) % 110, 99)
+    assert not check_table(X, y).values
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "is_misspelt"),
+    [
+        ("Great tit", 9, True),
+        ("great tit.", 1, True),
+        ("graet tit", 2, True),
+        ("graet tit", 9, False),
+        ("great tip", 1, False),
+        ("great tit 2", 1, False),
+        ("sparow", 1, False),  # its row is unlike a sparrow
+    ],
+)
+def test_a_misspelt_class_is_listed_with_the_one_that_was_meant(name, count, is_misspelt):
+    X, y = birds()
+    rows = np.flatnonzero(y == 0)[:count]
+    y[rows] = 3
+    labels = check_table(X, y, names=["great tit", "robin", "sparrow", name]).labels
+    found = {each.row: each.suggested for each in labels if each.is_misspelt}
+    assert found == (dict.fromkeys(rows.tolist(), 0) if is_misspelt else {})
+
+
+def test_no_right_label_is_likelier_wrong_where_the_outcome_is_a_matter_of_chance():
+    random = np.random.default_rng(3)
+    X = np.column_stack([random.integers(2, size=900), random.normal(size=(900, 3))])
+    y = random.random(900) < 1 / (1 + np.exp(1.5 - 2.6 * X[:, 0] + 0.7 * X[:, 1]))
+    scores = [each.score for each in check_table(X, y).labels]
+    assert scores == sorted(scores, reverse=True)
+    assert 0 < max(scores) < 0.5

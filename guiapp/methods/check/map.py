@@ -110,7 +110,7 @@ class SuspectMap(Map):
         whole, split = self._whole, self._whole.split
         if whole.is_exact:
             return whole
-        if suspect:
+        if suspect and (isinstance(suspect, WrongValue) or not suspect.is_misspelt):
             return self._pair_plane(*self._telling_pair(suspect))
         if split.dataset.categorical[list(whole.features)].any():
             return self._pair_plane(*self._separating_pair())

@@ -1,7 +1,6 @@
 """A suspect row against its class on each feature or, at step 0, the suspects in each column."""
 
 from collections import Counter
-from functools import cached_property
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -36,7 +35,7 @@ class RowProfile(Panel):
     def _codes(self, suspect: Suspect) -> list[int]:
         if isinstance(suspect, WrongValue):
             return [int(self._dataset.y[suspect.row])]
-        return [suspect.given, suspect.suggested]
+        return [suspect.suggested] if suspect.is_misspelt else [suspect.given, suspect.suggested]
 
     def title(self, step: int) -> str:
         if not (suspect := self.trace.suspect(step)):
@@ -114,31 +113,9 @@ class RowProfile(Panel):
             if count:
                 self._spans[0].append((0, self.size[0] * count / most, y))
 
-    @cached_property
-    def _shares(self) -> Floats:
-        """(classes, features): how much of each class has each category's value."""
-        dataset = self._dataset
-        shares = np.zeros((len(dataset.classes), len(dataset.features)))
-        for feature in np.flatnonzero(self._categorical):
-            shares[:, feature] = np.bincount(dataset.y, dataset.X[:, feature] == 1)
-        return shares / np.bincount(dataset.y)[:, None]
-
-    def _surprise(self, row: Floats, code: int) -> Floats:
-        """Minus the log likelihood of each value in a class, which ranks both kinds of feature."""
-        measured = self.trace.check.profile.deviations(row, code) ** 2 / 2
-        return np.where(self._categorical, -np.log(self._shares[code] + 0.01), measured)
-
     def _lay_out_row(self, suspect: Suspect) -> None:
         row, codes = self._dataset.X[suspect.row], self._codes(suspect)
-        telling = self._surprise(row, codes[0])
-        if isinstance(suspect, WrongValue):
-            telling[self._categorical] = -1
-            telling[suspect.feature] = np.inf
-        else:
-            telling -= self._surprise(row, suspect.suggested)
-        order = np.argsort(-telling, kind="stable")
-        # Of a text column's features, the row's own value stands for all.
-        order = order[~self._categorical[order] | (row[order] == 1)]
+        order = self.trace.telling_order(suspect)
         for line, feature in enumerate(order[: self._fitting(len(order))].tolist()):
             if self._categorical[feature]:
                 self._lay_out_category(line, feature, codes)
@@ -148,10 +125,8 @@ class RowProfile(Panel):
     def _lay_out_category(self, line: int, feature: int, codes: list[int]) -> None:
         dataset, origin = self._dataset, self._dataset.origins[feature]
         y = self._heading(line, origin.column, origin.value or "(gap)")
-        shares = [
-            f"{percent(self._shares[code, feature])} of {class_name(dataset.classes[code])}"
-            for code in codes
-        ]
+        of_class = self.trace.category_shares[:, feature]
+        shares = [f"{percent(of_class[k])} of {class_name(dataset.classes[k])}" for k in codes]
         self._muted.append((0, y - 1, self.face.fit(", ".join(shares), self.size[0])))
 
     def _lay_out_measurement(self, line: int, feature: int, value: float, codes: list[int]) -> None:

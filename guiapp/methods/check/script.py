@@ -7,7 +7,9 @@ from guiapp.traces.trace import Recipe
 
 IMPORTS = ("from guiapp.models.checking import check_table",)
 _CHECK = """
-check = check_table(X, y, categories=data.categorical, groups={groups}, seed={seed})
+check = check_table(
+    X, y, categories=data.categorical, groups={groups}, names=data.classes, seed={seed}
+)
 print(len(check.values), "likely wrong values")
 for each in check.values:
     row, column = data.row_numbers[each.row], data.columns[each.feature]

@@ -78,6 +78,36 @@ class CheckTrace(Trace):
         steps = (step for step in self.open_steps if not self.is_doubtful(step))
         return tuple(self.proposals[step - 1] for step in steps)
 
+    @cached_property
+    def category_shares(self) -> Floats:
+        """(classes, features): how much of each class has each category's value."""
+        dataset = self.split.dataset
+        shares = np.zeros((len(dataset.classes), len(dataset.features)))
+        for feature in np.flatnonzero(dataset.categorical):
+            shares[:, feature] = np.bincount(dataset.y, dataset.X[:, feature] == 1)
+        return shares / np.bincount(dataset.y)[:, None]
+
+    def telling_order(self, suspect: Suspect) -> Ints:
+        """The row's features, from the one that speaks most against it."""
+        dataset = self.split.dataset
+        row, categorical = dataset.X[suspect.row], dataset.categorical
+
+        def surprise(code: int) -> Floats:
+            """Minus the log likelihood of each value in a class, which suits both kinds."""
+            measured = self.check.profile.deviations(row, code) ** 2 / 2
+            return np.where(categorical, -np.log(self.category_shares[code] + 0.01), measured)
+
+        telling = surprise(dataset.y[suspect.row])
+        if isinstance(suspect, WrongValue):
+            telling[categorical] = -1
+            telling[suspect.feature] = np.inf
+        else:
+            telling -= surprise(suspect.suggested)
+        order = np.argsort(-telling, kind="stable")
+        # Of a text column's features, the row's own value stands for all.
+        kept: Ints = order[~categorical[order] | (row[order] == 1)]
+        return kept
+
     def confusion(self, step: int) -> Ints:
         """Each row's label against the likeliest one."""
         return answers(self.split, slice(None)).confusion(self.check.probabilities.argmax(axis=1))
@@ -163,7 +193,9 @@ def _proposals(split: Split, check: TableCheck) -> Decisions:
     columns, is_whole = dataset.columns, (sample % 1 > 0).mean(axis=0) < 0.02
     for each in check.values:
         spread = check.profile.spread[each.feature]
-        moved = without_slip(each.value, each.typical, spread, is_whole[each.feature])
+        moved = None
+        if not each.is_gap_code:
+            moved = without_slip(each.value, each.typical, spread, is_whole[each.feature])
         action = DROP if moved is None else SET
         proposals.append(Decision(numbers[each.row], columns[each.feature], action, moved))
     for label in check.labels:
@@ -179,6 +211,7 @@ def run(recipe: Recipe[CheckSettings], split: Split, report: OnProgress) -> Chec
         dataset.y,
         categories=dataset.categorical,
         groups=dataset.groups,
+        names=dataset.classes,
         seed=split.seed,
         report=lambda done: report(Progress(done)),
     )

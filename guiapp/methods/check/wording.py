@@ -5,15 +5,16 @@ from collections import Counter
 import numpy as np
 
 from guiapp.data.decisions import DROP, KEEP, SET, Decision
-from guiapp.data.wording import counted
+from guiapp.data.wording import counted, quoted
 from guiapp.methods.check.trace import CheckTrace
 from guiapp.methods.wording import TextTable, Wording, class_names
 from guiapp.models.checking import WrongLabel, WrongValue
 from guiapp.traces.trace import Columns
-from guiapp.words import brief, class_name, exactly, in_prose, roughly, sentences
+from guiapp.words import brief, class_name, exactly, in_prose, percent, roughly, sentences
 
 _MOST_LISTED = 20  # of each kind, on the command line
 _MOST_REPORTED = 500  # and on a web page
+_CLEAR_LEAD = 1.5  # how many times commoner a category is in one class
 
 
 def chance(score: float) -> str:
@@ -73,23 +74,39 @@ class CheckWording(Wording[CheckTrace]):
         own = class_name(split.dataset.classes[split.y[suspect.row]])
         if isinstance(suspect, WrongValue):
             name = brief(split.dataset.features[suspect.feature])
+            if suspect.is_gap_code:
+                code = exactly(suspect.value)
+                return f"{row}: {name} is {code}; that looks like a code for a missing value."
             typical = roughly(suspect.typical, self.trace.check.profile.spread[suspect.feature])
             usual = f"{own} rows like this have about {typical}"
             return f"{row}: {name} is {exactly(suspect.value)}; {usual}."
         other = class_name(split.dataset.classes[suspect.suggested])
+        if suspect.is_misspelt:
+            given, meant = (
+                quoted(split.dataset.classes[k]) for k in (suspect.given, suspect.suggested)
+            )
+            return f"{row} is labelled {given}, which looks like a misspelling of {meant}."
         return f"{row} is labelled {own}, but looks like {other}{self._evidence(suspect)}."
 
     def _evidence(self, suspect: WrongLabel) -> str:
-        """The measurement that speaks most for the other class, if any does."""
+        """The feature that speaks most for the other class, if it does so clearly."""
         dataset, profile = self.trace.split.dataset, self.trace.check.profile
         row, codes = dataset.X[suspect.row], [suspect.given, suspect.suggested]
-        order = profile.telling_features(row, *codes)
-        for feature in order[~dataset.categorical[order]][:1]:
+        own, other = (class_name(dataset.classes[code]) for code in codes)
+        for feature in self.trace.telling_order(suspect)[:1]:
+            origin, spread = dataset.origins[feature], profile.spread[feature]
+            if origin.value is not None:
+                in_own, in_other = self.trace.category_shares[codes, feature]
+                if in_other > _CLEAR_LEAD * in_own:
+                    return (
+                        f": {brief(origin.column)} is {brief(origin.value or '(gap)')}, as in "
+                        f"{percent(in_own)} of {own} rows and {percent(in_other)} of {other} rows"
+                    )
+                continue
             medians = profile.median[codes, feature]
             from_given, from_suggested = np.abs(medians - row[feature])
-            if from_given - from_suggested > profile.spread[feature] / 2:
-                own, other = (class_name(dataset.classes[code]) for code in codes)
-                first, second = (roughly(each, profile.spread[feature]) for each in medians)
+            if from_given - from_suggested > spread / 2:
+                first, second = (roughly(each, spread) for each in medians)
                 return (
                     f": {brief(dataset.features[feature])} is {exactly(row[feature])}, where "
                     f"{own} rows have about {first} and {other} rows {second}"

@@ -20,6 +20,9 @@ _USUAL_WEIGHT, _WEIGHT_PENALTY, _BIAS_PENALTY = 0.7, 2, 0.25
 # do not know the given class, the row must also be more like the suggested class than most rows.
 _LEAST_LEAD, _LEAST_LEAD_IF_UNKNOWN, _LEAST_LIFT_IF_UNKNOWN = 2, 20, 1.25
 _LEAST_CHANCE = 0.2
+# The shares of rows that the models expect to get wrong, of the table and of one class, between
+# which their word goes from counting in full to counting for `_LEAST_TRUST`.
+_TABLE_OVERLAPS, _CLASS_OVERLAPS, _LEAST_TRUST = (0.05, 0.15), (0.2, 0.4), 0.45
 _TINY = 1e-300
 
 
@@ -65,6 +68,25 @@ def worth_listing(log_odds: Floats) -> Ints:
     chances = expit(log_odds[order])
     expected_f1 = 2 * chances.cumsum() / (np.arange(1, len(order) + 1) + chances.sum())
     return order[: min(expected_f1.argmax() + 1, np.count_nonzero(chances > _LEAST_CHANCE))]
+
+
+def trust(odds: LabelOdds, codes: Ints) -> Floats:
+    """For each class, the part of its suspects' chances that stands.
+
+    Where classes overlap, right labels on unusual rows pass for wrong ones, and Bayes' rule takes
+    them at face value. With faults planted in such tables, it claims about twice what is found.
+    """
+    probabilities, classes = odds.probabilities, odds.probabilities.shape[1]
+    found = np.bincount(probabilities.argmax(axis=1), probabilities.max(axis=1), classes)
+    in_table = 1 - found.sum() / len(probabilities)
+    in_class = 1 - found / (probabilities.sum(axis=0) + _TINY)
+    # A class with many suspects has more of them than its unusual rows can explain.
+    in_class -= np.bincount(codes, expit(odds.log_odds)) / np.maximum(np.bincount(codes), 1)
+    trusts: Floats = np.minimum(
+        np.interp(in_table, _TABLE_OVERLAPS, (1, _LEAST_TRUST)),
+        np.interp(in_class, _CLASS_OVERLAPS, (1, _LEAST_TRUST)),
+    )
+    return trusts
 
 
 def _features_object(probabilities: Floats, codes: Ints, suggested: Ints) -> Bools:

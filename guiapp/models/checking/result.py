@@ -13,6 +13,7 @@ class WrongLabel:
     given: int
     suggested: int
     score: float  # the estimated chance that the given label is wrong
+    is_misspelt: bool = False  # whether it is the name of the class that tells
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class WrongValue:
     value: float
     typical: float  # what the row's class and its other values predict
     score: float  # the estimated chance that the value is wrong
+    is_gap_code: bool = False  # such as -999
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,7 @@ class Profile:
 
 @dataclass(frozen=True, eq=False)
 class TableCheck:
-    """The suspects, oddest first. A row may have several wrong values, but then no wrong label."""
+    """The suspects, oddest first. A row with wrong values has no wrong label, unless misspelt."""
 
     labels: tuple[WrongLabel, ...]
     values: tuple[WrongValue, ...]

@@ -1,17 +1,21 @@
 """The check of a whole table."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 from sklearn.utils import check_X_y
 from threadpoolctl import threadpool_limits
 
-from guiapp.data.dataset import Bools
+from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.errors import InputError
-from guiapp.models.checking.labels import LabelOdds, judge_labels, worth_listing
-from guiapp.models.checking.result import Profile, TableCheck, WrongLabel
+from guiapp.models.checking.labels import LabelOdds, judge_labels, trust, worth_listing
+from guiapp.models.checking.result import Profile, TableCheck, WrongLabel, WrongValue
 from guiapp.models.checking.rows import Rows, prepare_rows
 from guiapp.models.checking.values import wrong_values
+from guiapp.models.checking.written import gap_codes, misspelt_labels
 from guiapp.models.whitening import known_quantiles, residual_scales
 from guiapp.progress import Report, part
 
@@ -19,6 +23,8 @@ from guiapp.progress import Report, part
 MAX_CELLS = 25_000_000
 # A class with fewer different rows than this has no usual row to compare them with.
 LEAST_CLASS_ROWS = 4
+# A code for a gap that more than this share of the rows have may well be there on purpose.
+_FEW_CODES, _CHANCE_IF_FEW, _CHANCE_IF_MANY = 0.05, 0.99, 0.45
 
 
 def check_table(
@@ -27,6 +33,7 @@ def check_table(
     *,
     categories: ArrayLike | None = None,
     groups: ArrayLike | None = None,
+    names: Sequence[str] = (),
     seed: int = 42,
     report: Report = lambda done: None,
 ) -> TableCheck:
@@ -38,6 +45,7 @@ def check_table(
     codes : (rows,), each row's class, from 0.
     categories : (features,), True for the one-hot features of text columns.
     groups : (rows,), equal for copies of one row. No model that judges a row has seen its copies.
+    names : of the classes, for finding those that are misspelt.
     report : is often given the share of the work that is done, and may raise to cancel it.
 
     Raises `InputError` past `MAX_CELLS`.
@@ -49,12 +57,33 @@ def check_table(
     copies = np.arange(len(given)) if groups is None else np.asarray(groups)
     copies = np.unique(copies, return_inverse=True)[1]
     random = np.random.default_rng(seed)
+    is_code = gap_codes(values)
+    measured = np.where(is_code, np.nan, values) if is_code.any() else values
     # Sums that are split among threads round differently for each number of threads.
     with threadpool_limits(1, "blas"):
-        rows = prepare_rows(values, given, is_category, copies, random, part(report, 0, 0.03))
+        rows = prepare_rows(measured, given, is_category, copies, random, part(report, 0, 0.03))
         check = _check_rows(rows, random, part(report, 0.03, 1))
     report(1)
-    return check
+    return _with_misspellings(_with_gap_codes(check, values, given, is_code), names, given)
+
+
+def _with_gap_codes(check: TableCheck, X: Floats, codes: Ints, is_code: Bools) -> TableCheck:
+    chances = np.where(is_code.mean(axis=0) > _FEW_CODES, _CHANCE_IF_MANY, _CHANCE_IF_FEW)
+    values = list(check.values)
+    for row, feature in np.argwhere(is_code).tolist():
+        value, typical = float(X[row, feature]), float(check.profile.median[codes[row], feature])
+        values.append(WrongValue(row, feature, value, typical, float(chances[feature]), True))
+    values.sort(key=lambda each: -each.score)
+    labels = tuple(each for each in check.labels if not is_code[each.row].any())
+    return replace(check, labels=labels, values=tuple(values))
+
+
+def _with_misspellings(check: TableCheck, names: Sequence[str], codes: Ints) -> TableCheck:
+    misspelt = list(misspelt_labels(names, codes, check.probabilities.argmax(axis=1)))
+    is_misspelt = np.isin(np.arange(len(codes)), [each.row for each in misspelt])
+    labels = misspelt + [each for each in check.labels if not is_misspelt[each.row]]
+    labels.sort(key=lambda each: -each.score)
+    return replace(check, labels=tuple(labels), judged=check.judged | is_misspelt)
 
 
 def _require_within_limit(rows: int, features: int, classes: int) -> None:
@@ -81,7 +110,8 @@ def _check_rows(rows: Rows, random: np.random.Generator, report: Report) -> Tabl
     is_suspect[[value.row for value in values]] = True
     listed = worth_listing(np.where(is_suspect, -np.inf, odds.log_odds))
     is_suspect[listed] = True
-    fields = listed, codes[listed], odds.suggested[listed], expit(odds.log_odds[listed])
+    chances = expit(odds.log_odds[listed]) * trust(odds, codes)[codes[listed]]
+    fields = listed, codes[listed], odds.suggested[listed], chances
     labels = tuple(map(WrongLabel, *(field.tolist() for field in fields)))
     profile = _profile(rows, ~is_suspect, part(report, 0.95, 1))
     return TableCheck(labels, tuple(values), odds.probabilities, judged, profile)
