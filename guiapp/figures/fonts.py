@@ -1,5 +1,6 @@
 """Which installed fonts draw users' text. matplotlib falls back through a list of families."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -9,6 +10,11 @@ from matplotlib.font_manager import FontEntry, findSystemFonts, fontManager, get
 _USUAL = "DejaVu Sans"
 _fallbacks: list[str] = []
 _sought: set[str] = set()
+
+# Many fallbacks have no bold, which matplotlib would report for every title.
+logging.getLogger("matplotlib.font_manager").addFilter(
+    lambda record: not any(family in record.getMessage() for family in _fallbacks)
+)
 
 
 def families() -> tuple[str, ...]:
@@ -30,7 +36,7 @@ def find_fonts(texts: Iterable[str]) -> None:
     candidates = _installed()
     while missing and (entry := next(candidates, None)):
         with suppress(OSError, RuntimeError):
-            font = get_font(fontManager.findfont(entry.name.replace("-", r"\-")))
+            font = get_font(entry.fname)
             if found := {each for each in missing if font.get_char_index(ord(each))}:
                 _fallbacks.append(entry.name)
                 missing -= found
@@ -48,5 +54,8 @@ def _installed() -> Iterator[FontEntry]:
 
 def _one_of_each_family() -> list[FontEntry]:
     """Those without serifs first. The last-resort font has only a box for every letter."""
-    entries = {each.name: each for each in fontManager.ttflist if "Last" not in each.name}
+    regular_last = sorted(
+        fontManager.ttflist, key=lambda each: (each.style == "normal", each.weight == 400)
+    )
+    entries = {each.name: each for each in regular_last if "Last" not in each.name}
     return sorted(entries.values(), key=lambda each: ("Sans" not in each.name, each.name))

@@ -121,7 +121,7 @@ class KeyStrip:
         if handles != self._handles:
             self._handles = handles
             self._make_legend(entries, fitted.columns)
-        widths = [face.width(key.text) for key in entries]
+        widths = [face.widths(key.text) for key in entries]
         packing = self._placing, handles, widths, fitted.remarks
         if self.legend:
             for text, key in zip(self.legend.get_texts(), entries, strict=True):

@@ -39,15 +39,18 @@ class Typeface(NamedTuple):
     @property
     def style(self) -> dict[str, Any]:
         """Keywords for a `Text`."""
-        return {"size": self.size, "weight": self._font.weight, "family": list(families())}
+        return {"size": self.size, "weight": self.weight, "family": list(families())}
 
     @property
-    def _font(self) -> Font:
-        return Font(self.size * self.dpi / 72, "bold" if self.bold else "normal", families())
+    def weight(self) -> str:
+        return "bold" if self.bold else "normal"
+
+    def widths(self, text: str) -> tuple[float, float]:
+        """With hinted letters, as in an image, and with exact ones, as in a vector file."""
+        return _widths(self, text.outline if isinstance(text, Formula) else text, families())
 
     def width(self, text: str) -> float:
-        text = text.outline if isinstance(text, Formula) else text
-        return line_width(_drawable(text, families()), self._font) * 72 / self.dpi
+        return max(self.widths(text))
 
     def elide(self, text: str, room: float) -> str:
         """Shortened in the middle to fit, since long names often differ only at one end."""
@@ -72,6 +75,16 @@ class Typeface(NamedTuple):
             else:
                 lines.append(self.elide(word, room))
         return lines
+
+
+@lru_cache(maxsize=4096)
+def _widths(face: Typeface, text: str, fonts: tuple[str, ...]) -> tuple[float, float]:
+    # Hinting hardly changes very large letters.
+    hinted, exact = (
+        line_width(_drawable(text, fonts), Font(pixels, face.weight, fonts)) * face.size / pixels
+        for pixels in (face.size * face.dpi / 72, 300)
+    )
+    return hinted, exact
 
 
 def literal(text: str) -> str:

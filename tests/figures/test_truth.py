@@ -256,6 +256,13 @@ def test_each_ensemble_has_the_ideal_curve_at_its_own_error():
     np.testing.assert_allclose(ideals, binom.cdf(5, 11, errors))
 
 
+@pytest.mark.parametrize("width", [960, 1000, 1040, 1280])
+def test_a_caption_fits_the_page_in_unhinted_letters_too(width, tmp_path):
+    image = exported(job("tree", width=width, height=round(0.56 * width)), "pdf", tmp_path)
+    assert image[-40:].min() < 100
+    assert image[-40:, -8:].min() == 255
+
+
 def test_text_stays_text_in_vector_files(tmp_path):
     chosen = job("tree", ODD_NAMES)
     for format in "svg", "pdf":
