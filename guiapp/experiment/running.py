@@ -12,13 +12,13 @@ from guiapp.traces.trace import OnProgress, Progress, Recipe, Trace
 
 
 def run(experiment: Experiment, report: OnProgress = lambda _: None) -> Trace:
-    recipe, view = experiment.recipe, experiment.view
+    recipe = experiment.recipe
     split = make_split(recipe.source, recipe.preparation)
     report(Progress())
     trace = experiment.record.run(recipe, split, report)
     if experiment.record.is_model and split.dataset.as_read:
         trace = replace(trace, score_as_read=_score_as_read(trace, recipe))
-    return trace.as_viewed(view).with_decisions(experiment.source.decisions)
+    return experiment.viewed(trace)
 
 
 def _score_as_read(trace: Trace, recipe: Recipe[object]) -> float | None:

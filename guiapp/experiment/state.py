@@ -14,7 +14,7 @@ from guiapp.errors import InputError
 from guiapp.methods import METHODS
 from guiapp.methods.record import Method
 from guiapp.methods.settings import MapView, MethodSettings, View
-from guiapp.traces.trace import Recipe
+from guiapp.traces.trace import Recipe, Trace
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,10 @@ class Experiment:
 
     def plane(self, split: Split) -> Plane:
         return make_plane(split, *self.axes)
+
+    def viewed(self, trace: Trace) -> Trace:
+        """Any trace of its recipe, with its own view and decisions, which need no refit."""
+        return trace.as_viewed(self.view).with_decisions(self.source.decisions)
 
     def changed(self, **values: Any) -> Self:
         """With new values for the preparation, the view, the method or its model."""

@@ -62,7 +62,7 @@ def make_scene(
     pin, pinned = experiment.pin, experiment.pinned
     # The ghost of the very same run would show what comes next.
     if pin and pinned and run and not (view.hide_next and pinned.recipe == experiment.recipe):
-        before = _method_scene(pinned, run.trace.as_viewed(pinned.view), run.plane or plane, theme)
+        before = _method_scene(pinned, pinned.viewed(run.trace), run.plane or plane, theme)
         step = None if trace.steps_align else pin.step
         scene = with_ghost(scene, Ghost(before, pin_label(experiment), pin.beside, step))
     if view.enlarged and view.enlarged in scene.panels:

@@ -47,8 +47,10 @@ def slides(job: Job) -> Iterator[Part]:
             job.report(fraction)
 
         try:
-            is_fitted = slide.is_shown_by(shown.experiment)
-            trace = shown.trace if is_fitted else run(slide.experiment, report)
+            if slide.is_shown_by(shown.experiment):
+                trace = slide.experiment.viewed(shown.trace)
+            else:
+                trace = run(slide.experiment, report)
         except InputError as error:
             raise InputError(f"Slide {done + 1} cannot be fitted. {error}") from error
         stops, options = slide.stops(trace), replace(job.options, panel=None)

@@ -172,7 +172,7 @@ class Fitter(QObject):
             return
         self._projecting.cancel()
         self._being_projected = ()
-        trace = fit.trace.as_viewed(experiment.view).with_decisions(experiment.source.decisions)
+        trace = experiment.viewed(fit.trace)
         self._pictures[self._tab] = Picture(experiment, trace, fit.complete, *backdrop)
         self.pictured.emit()
         if not self.busy:

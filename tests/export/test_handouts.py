@@ -16,9 +16,11 @@ from pypdf import PdfReader
 import guiapp
 from guiapp.cli import main
 from guiapp.errors import InputError
+from guiapp.experiment.lecture import Lecture, Slide
 from guiapp.experiment.saved import read_saved
 from guiapp.export.files import export, preview
 from guiapp.export.options import ExportOptions
+from guiapp.export.parts import slides
 from guiapp.export.web import page
 from guiapp.figures.renderer import MATHTEXT_LOCK
 from tests.helpers import saved_lecture
@@ -158,3 +160,17 @@ def test_python_names_steps_in_any_collection():
     assert ExportOptions(steps=range(1, 4)).steps == ExportOptions(steps=(1, 2, 3)).steps == "1,2,3"
     with pytest.raises(InputError, match="like 1,2,5"):
         ExportOptions(steps=[])
+
+
+@pytest.mark.parametrize(
+    ("command", "settings", "view"),
+    [("tree", {}, {"mode": "growing"}), ("compare", {"rounds": 2, "folds": 2}, {"hide": "boost"})],
+)
+def test_slides_that_share_a_fit_keep_their_own_views(command, settings, view):
+    plain, other = (guiapp.run(command, "ten-points", **settings, **each) for each in ({}, view))
+    results = other, plain, other
+    lecture = Lecture(tuple(Slide(replace(each.experiment, step=1)) for each in results))
+    parts = slides(replace(plain.job(), lecture=lecture))
+    expected = [each.job().scene().caption(1) for each in results]
+    assert expected[0] != expected[1]
+    assert [part.job.scene().caption(1) for part in parts] == expected
