@@ -10,7 +10,9 @@ import numpy as np
 from guiapp.data.dataset import Floats, Ints
 from guiapp.data.split import Split
 
-_MANY_FEATURES = 32  # beyond this, no two of them show much
+_MANY_FEATURES = 32  # beyond so many measurements, no two of them show much
+# Not 0 or 42: a user's own made-up data would share the draws, and the classes would drift apart.
+_JITTER_SEED = 7_310_593
 
 
 class Limits(NamedTuple):
@@ -78,7 +80,8 @@ def make_plane(
     if len(names) == 1:
         return _strip(split)
     if components is None:
-        components = len(names) > _MANY_FEATURES and x not in names
+        measured = int(np.count_nonzero(~split.dataset.categorical))
+        components = measured > _MANY_FEATURES and x not in names
     if components and len(names) > 2:
         return _components(split)
     wanted = [names.index(name) if name in names else None for name in (x, y)]
@@ -118,7 +121,9 @@ def _without_stacks(plane: Plane) -> Plane:
         return plane
     steps = [np.diff(np.unique(values)) for values in plane.xy]
     reach = np.array([[0.3 * each.min() if len(each) else 0] for each in steps])
-    shifts = np.random.default_rng(0).uniform(-1, 1, plane.xy.shape)[:, plane.split.order]
+    shifts = np.random.default_rng(_JITTER_SEED).uniform(-1, 1, plane.xy.shape)[
+        :, plane.split.order
+    ]
     xy = plane.xy + reach * shifts
     return replace(plane, xy=xy, extent=extent_of(xy), is_jittered=True)
 
@@ -128,7 +133,7 @@ def _strip(split: Split) -> Plane:
         return np.array([points[:, 0], classes])
 
     xy = place(split.X, split.y)
-    xy[1] += np.random.default_rng(0).uniform(-0.3, 0.3, len(split.y))[split.order]
+    xy[1] += np.random.default_rng(_JITTER_SEED).uniform(-0.3, 0.3, len(split.y))[split.order]
     return _plane(split, xy, (split.dataset.features[0], split.dataset.target), (0,), place)
 
 
@@ -179,12 +184,20 @@ def best_pair(split: Split) -> tuple[int, int]:
         return 0, 1
     rows = split.sample.train
     X, y = split.X[rows], split.y[rows]
-    X = (X - X.mean(axis=0)) / np.where(split.spread > 0, split.spread, np.inf)
+    # One typo would otherwise hide the best of features.
+    low, high = np.quantile(X, [0.05, 0.95], axis=0)
+    reach = np.where(high > low, (high - low) / 2, np.inf)
+    X = X.clip(low - reach, high + reach)
+    spread = X.std(axis=0)
+    X = (X - X.mean(axis=0)) / np.where(spread > 0, spread, np.inf)
     means = np.zeros((split.class_count, X.shape[1]))
     for code in np.unique(y):
         means[code] = X[y == code].mean(axis=0)
     # Only the features that are best alone are paired, so that wide tables stay quick.
-    best = np.argsort(-(means[y] ** 2).sum(axis=0), kind="stable")[:40]
+    best = np.argsort(-(means[y] ** 2).sum(axis=0), kind="stable")
+    # A category's value stacks the rows on two lines, so it is an axis only for want of others.
+    measured = best[~split.dataset.categorical[best]]
+    best = (measured if len(measured) >= 2 else best)[:40]
     centres = means[:, best][y]
     between = centres.T @ centres
     total = X[:, best].T @ X[:, best] + 1e-4 * len(y) * np.eye(len(best))

@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
 from sklearn.decomposition import PCA
 
+import guiapp
 from guiapp.data.dataset import Dataset
 from guiapp.data.projection import best_pair, make_plane
 from guiapp.data.split import Split
@@ -43,3 +45,25 @@ def test_tied_rows_are_spread_out_only_where_no_boundary_is_drawn():
     exact = make_plane(split_of(X[:, :2], y))
     np.testing.assert_array_equal(exact.xy, X[:, :2].T)
     assert exact.is_stacked
+
+
+def test_the_spreading_owes_nothing_to_how_the_data_was_made():
+    y = (np.random.default_rng(0).random(400) < 0.5).astype(int)
+    X = np.column_stack([np.arange(400) % 2, y, y]).astype(float)
+    shifts = make_plane(split_of(X, y), "f0", "f1").xy[0] - X[:, 0]
+    assert abs(np.corrcoef(shifts, y)[0, 1]) < 0.2
+
+
+def test_a_typo_does_not_hide_the_best_pair():
+    y, X = np.arange(300) % 3, np.random.default_rng(0).normal(size=(300, 4))
+    X += np.column_stack([4 * (y == 1), y == 1, 4 * (y == 2), y == 2])
+    X[7, 0] = 400
+    assert best_pair(split_of(X, y)) == (0, 2)
+
+
+def test_many_categories_leave_the_axes_to_two_measurements():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"town": [f"t{each}" for each in np.arange(300) % 40]})
+    frame["age"], frame["pay"] = random.normal(size=(2, 300))
+    frame["class"] = frame["town"] == "t1"
+    assert make_plane(guiapp.run("tree", frame).trace.split).names == ("age", "pay")
