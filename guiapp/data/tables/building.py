@@ -181,7 +181,11 @@ def _encoding(columns: list[Column], rows: Rows, gap_category: bool) -> tuple[Fe
 def _left_out(table: Table, roles: Sequence[Role]) -> list[str]:
     by_reason = defaultdict(list)
     for position, role in enumerate(roles):
-        if role == Role.IGNORED and (reason := why_not_a_feature(table, position)):
+        # Measurements with units can differ in every row, as names do.
+        is_unused = role == Role.IGNORED or (
+            role == Role.LABEL and table.columns[position].holds_units
+        )
+        if is_unused and (reason := why_not_a_feature(table, position)):
             by_reason[reason].append(table.columns[position].name)
     parts = [f"{listed(names, most=4)} ({reason})" for reason, names in by_reason.items()]
     return [f"Left out: {'; '.join(parts)}."] if parts else []

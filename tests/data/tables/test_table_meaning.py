@@ -78,6 +78,11 @@ def test_a_constant_last_column_is_not_the_class(loaded):
     assert loaded("x,grade,remark\n" + rows).target == "grade"
 
 
+def test_measurements_with_units_are_named_though_they_all_differ(loaded):
+    rows = "".join(f"{n % 7},{n}.5 mm,{'ab'[n % 2]}\n" for n in range(30))
+    assert "Left out: “width” (numbers with units)." in loaded("x,width,class\n" + rows).notes
+
+
 def test_measurements_with_units_are_no_categories(loaded):
     rows = "".join(f"{row}.5,{row % 12} mm,{'ab'[row % 2]}\n" for row in range(36))
     assert loaded("x,width,class\n" + rows).notes == ("Left out: “width” (numbers with units).",)
