@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from guiapp.data.decisions import Decided
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.errors import InputError, check_display
@@ -22,6 +23,7 @@ from guiapp.experiment.pinning import pin_label, run_pin
 from guiapp.experiment.predicting import Predicted, predict_table, read_new_table
 from guiapp.experiment.state import Experiment
 from guiapp.experiment.writing import is_same_file
+from guiapp.export.frames import like_frame
 from guiapp.export.options import FORMATS, ExportOptions, implied_formats, with_formats
 from guiapp.methods import METHODS, methods_on
 from guiapp.traces.trace import Trace
@@ -53,6 +55,7 @@ class Result:
     pinned_trace: Trace | None = None
     lecture: Lecture = NO_LECTURE  # the slides of the file that it came from
     is_as_saved: bool = False  # no option was given, so those slides are what was meant
+    input_frame: pd.DataFrame | None = None
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -112,13 +115,20 @@ class Result:
         """Every row of the table, with its number, its split and its results."""
         from guiapp.export.tables import all_rows
 
-        return all_rows(self.job(step))
+        return self._as_given(all_rows(self.job(step)), self.input_frame, first=1)
 
     def corrected(self) -> pd.DataFrame:
-        """The table with the decisions applied. Its index is each row's place, from 0."""
+        """The table with the decisions applied. A file's rows are indexed by place, from 0."""
         from guiapp.export.corrections import corrected_rows
 
-        return corrected_rows(self.job())
+        return self._as_given(corrected_rows(self.job()), self.input_frame)
+
+    def _as_given(
+        self, rows: pd.DataFrame, frame: pd.DataFrame | None, first: int = 0
+    ) -> pd.DataFrame:
+        if frame is None:
+            return rows
+        return like_frame(rows, frame, Decided(self.experiment.source.decisions).edits, first)
 
     def predict(self, data: Data | None = None) -> pd.DataFrame:
         """A new table's rows, with `prediction` and a `probability_<class>` for each class.
@@ -133,7 +143,7 @@ class Result:
             predicted = predict_table(self.trace, self.step, read_new_table(data))
         rows = predicted_rows(replace(self.job(), predicted=predicted))
         if isinstance(data, pd.DataFrame):
-            rows.index = data.index
+            rows = like_frame(rows, data)
         rows.attrs["notes"] = predicted.notes if predicted else ()
         return rows
 
@@ -283,6 +293,7 @@ def compute(
         pinned_trace,
         lecture,
         not options,
+        data.copy(deep=False) if isinstance(data, pd.DataFrame) else None,
     )
 
 

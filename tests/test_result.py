@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 from scipy.special import softmax
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_iris, load_wine
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
@@ -142,3 +142,30 @@ def test_a_remark_is_no_row_to_predict(plants, tmp_path):
     plants.to_csv(path := tmp_path / "plants.csv", index=False)
     rows = guiapp.run("prune", path, target="kind", features=["width"]).rows()
     assert rows["prediction"].isna().tolist() == [row == 5 for row in range(60)]
+
+
+def test_tables_from_a_frame_keep_its_index_names_and_types():
+    iris = load_iris()
+    clean = pd.DataFrame(iris.data * 10).round().astype({0: "Int64", 1: "float32", 2: int})
+    clean["class"] = pd.Categorical(iris.target)
+    clean["seen"], clean["tagged"] = pd.date_range("2020", periods=150), np.arange(150) % 2 == 0
+    clean.index = pd.Index(np.arange(150)[::-1] * 2, name="plot")
+    frame = clean.copy()
+    frame.iloc[17, 0], frame.iloc[6, 4], frame.iloc[30, 2] = 510, 2, 777
+    before = frame.copy()
+    corrected = guiapp.run("check", frame, accept_all=True).corrected()
+    pd.testing.assert_frame_equal(corrected, clean.drop(clean.index[30]))
+    model = guiapp.run("tree", frame)
+    for table in model.rows(), model.predict(frame):
+        pd.testing.assert_frame_equal(table[list(frame)], before)
+    pd.testing.assert_frame_equal(frame, before)
+
+
+@pytest.mark.parametrize("words", [("NA", "EU", "AS"), ("1.0", "low", "high")])
+def test_a_new_table_has_the_categories_of_training_though_it_shows_only_one(words, tmp_path):
+    rows = "".join(f"{words[n % 3]},{n % 7},{'abb'[n % 3]}\n" for n in range(60))
+    (old := tmp_path / "old.csv").write_text("zone,x,class\n" + rows)
+    (new := tmp_path / "new.csv").write_text(f"zone,x\n{words[0]},1\n,2\n")
+    predicted = guiapp.run("tree", old).predict(new)
+    assert predicted["prediction"][0] == "a"
+    assert predicted.attrs["notes"] == ("1 gap in “zone”, treated as in training.",)

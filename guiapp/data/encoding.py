@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from guiapp.data.dataset import GAP, Bools, Dataset, Feature, Floats, Ints
-from guiapp.data.tables.cells import looks_numeric
+from guiapp.data.tables.cells import is_missing, looks_numeric, tidy
 from guiapp.data.tables.column import Column
 from guiapp.data.tables.names import folded
 from guiapp.data.tables.table import Table
@@ -47,6 +48,8 @@ def new_rows(table: Table, dataset: Dataset, row_numbers: Ints | None = None) ->
     gaps, unseen = {}, {}
     for name, column in columns.items():
         known = {each.value for each in dataset.origins if each.column == name}
+        if any(value and (is_missing(value) or looks_numeric(value)) for value in known):
+            columns[name] = column = _as_categories(table, column, known)
         gaps[name] = int(column.gaps[rows].sum())
         if None in known:
             check_numbers(column, rows)
@@ -59,6 +62,14 @@ def new_rows(table: Table, dataset: Dataset, row_numbers: Ints | None = None) ->
         {name: count for name, count in gaps.items() if count},
         {name: count for name, count in unseen.items() if count},
     )
+
+
+def _as_categories(table: Table, column: Column, known: set[str | None]) -> Column:
+    """A few new rows may not show that NA or 1.0 is a word there, as it was in training."""
+    written = pd.concat(each[column.name] for each in table.written()).map(tidy)
+    as_read = np.array([*column.values, None], object)[column.codes]
+    cells = written.where(written.isin(known - {GAP}), as_read)
+    return Column(column.name, cells.astype("category"), column.decimal)
 
 
 def unlabelled_rows(table: Table, dataset: Dataset) -> NewRows:

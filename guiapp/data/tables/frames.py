@@ -1,5 +1,6 @@
 """Taking a pandas DataFrame as a table."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,7 @@ from guiapp.data.tables.table import Role, Table
 
 def read_frame(frame: pd.DataFrame) -> Table:
     """An index with a name or with words in it comes last, as columns that are no features."""
-    index = frame.index.to_frame(index=False)
-    levels = [
-        ("index" if name is None else name, level)
-        for name, (_, level) in zip(frame.index.names, index.items(), strict=True)
-        if name is not None or not types.is_numeric_dtype(level)
-    ]
-    columns = [*frame.items(), *levels]
+    columns = [*frame.items(), *index_columns(frame)]
     check_rows(len(frame))
     check_columns(len(columns))
     parts = (name if isinstance(name, tuple) else (name,) for name, _ in columns)
@@ -29,6 +24,15 @@ def read_frame(frame: pd.DataFrame) -> Table:
     typed = {name: _typed(column) for name, (_, column) in zip(names, columns, strict=True)}
     marks = dict.fromkeys(names[frame.shape[1] :], Role.LABEL)
     return Table("DataFrame", pd.DataFrame(typed), marks=marks)
+
+
+def index_columns(frame: pd.DataFrame) -> list[tuple[Hashable, "pd.Series"]]:
+    index = frame.index.to_frame(index=False)
+    return [
+        ("index" if name is None else name, level)
+        for name, (_, level) in zip(frame.index.names, index.items(), strict=True)
+        if name is not None or not types.is_numeric_dtype(level)
+    ]
 
 
 def _typed(column: "pd.Series") -> Any:
