@@ -13,6 +13,7 @@ from guiapp.data.split import Split
 _MANY_FEATURES = 32  # beyond so many measurements, no two of them show much
 # Not 0 or 42: a user's own made-up data would share the draws, and the classes would drift apart.
 _JITTER_SEED = 7_310_593
+_PAIRED, _CATEGORY_LEAD = 40, 1.5
 
 
 class Limits(NamedTuple):
@@ -195,17 +196,26 @@ def best_pair(split: Split) -> tuple[int, int]:
         means[code] = X[y == code].mean(axis=0)
     # Only the features that are best alone are paired, so that wide tables stay quick.
     best = np.argsort(-(means[y] ** 2).sum(axis=0), kind="stable")
-    # A category's value stacks the rows on two lines, so it is an axis only for want of others.
+    pair, separation = _best_among(best[:_PAIRED], X, y, means)
+    # A category's value stacks the rows on two lines, so it must be much the better axis.
     measured = best[~split.dataset.categorical[best]]
-    best = (measured if len(measured) >= 2 else best)[:40]
-    centres = means[:, best][y]
+    if len(measured) >= 2:
+        plain_pair, plain_separation = _best_among(measured[:_PAIRED], X, y, means)
+        if _CATEGORY_LEAD * plain_separation > separation:
+            return plain_pair
+    return pair
+
+
+def _best_among(features: Ints, X: Floats, y: Ints, means: Floats) -> tuple[tuple[int, int], float]:
+    centres = means[:, features][y]
     between = centres.T @ centres
-    total = X[:, best].T @ X[:, best] + 1e-4 * len(y) * np.eye(len(best))
+    total = X[:, features].T @ X[:, features] + 1e-4 * len(y) * np.eye(len(features))
 
     # The trace of total⁻¹ between, for every pair at once.
-    i, j = np.triu_indices(len(best), 1)
+    i, j = np.triu_indices(len(features), 1)
     traces = between[i, i] * total[j, j] + between[j, j] * total[i, i]
     traces -= 2 * between[i, j] * total[i, j]
-    winner = np.argmax(traces / (total[i, i] * total[j, j] - total[i, j] ** 2))
-    first, second = sorted(best[[i[winner], j[winner]]].tolist())
-    return first, second
+    traces /= total[i, i] * total[j, j] - total[i, j] ** 2
+    winner = np.argmax(traces)
+    first, second = sorted(features[[i[winner], j[winner]]].tolist())
+    return (first, second), float(traces[winner])

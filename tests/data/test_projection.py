@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 from sklearn.decomposition import PCA
 
 import guiapp
@@ -61,9 +62,11 @@ def test_a_typo_does_not_hide_the_best_pair():
     assert best_pair(split_of(X, y)) == (0, 2)
 
 
-def test_many_categories_leave_the_axes_to_two_measurements():
-    random = np.random.default_rng(0)
-    frame = pd.DataFrame({"town": [f"t{each}" for each in np.arange(300) % 40]})
-    frame["age"], frame["pay"] = random.normal(size=(2, 300))
-    frame["class"] = frame["town"] == "t1"
-    assert make_plane(guiapp.run("tree", frame).trace.split).names == ("age", "pay")
+@pytest.mark.parametrize(("shift", "axis"), [(4, "age"), (0, "member=no")])
+def test_a_category_is_an_axis_only_where_it_is_much_the_best(shift, axis):
+    y, (age, pay) = np.arange(300) % 2, np.random.default_rng(0).normal(size=(2, 300))
+    towns = [f"t{each}" for each in np.arange(300) % 41]
+    frame = pd.DataFrame({"age": age + shift * y, "pay": pay, "town": towns, "class": y})
+    frame["member"] = np.where(y, "yes", "no")
+    names = make_plane(guiapp.run("tree", frame).trace.split).names
+    assert axis in [name.replace("=yes", "=no") for name in names]
