@@ -23,8 +23,9 @@ from guiapp.experiment.pinning import pin_label, run_pin
 from guiapp.experiment.predicting import Predicted, predict_table, read_new_table
 from guiapp.experiment.state import Experiment
 from guiapp.experiment.writing import is_same_file
+from guiapp.export.formats import FORMATS, implied_formats, with_formats
 from guiapp.export.frames import like_frame
-from guiapp.export.options import FORMATS, ExportOptions, implied_formats, with_formats
+from guiapp.export.options import ExportOptions
 from guiapp.methods import METHODS, methods_on
 from guiapp.traces.trace import Trace
 
@@ -289,11 +290,11 @@ def compute(
         step,
         input_file,
         predicted,
-        accept_all,
-        pinned_trace,
-        lecture,
-        not options,
-        data.copy(deep=False) if isinstance(data, pd.DataFrame) else None,
+        accepted_all=accept_all,
+        pinned_trace=pinned_trace,
+        lecture=lecture,
+        is_as_saved=not options,
+        input_frame=data.copy(deep=False) if isinstance(data, pd.DataFrame) else None,
     )
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from guiapp.cli.arguments import COMMANDS, parse
 from guiapp.data.examples import EXAMPLES
 from guiapp.errors import InputError, check_display, describe
-from guiapp.export.options import AUTO, FORMATS, ExportOptions, implied_formats, with_formats
+from guiapp.export.formats import FORMATS, implied_formats, with_formats
+from guiapp.export.options import AUTO, ExportOptions
 
 BAD_INPUT, INTERRUPTED = 2, 130
 

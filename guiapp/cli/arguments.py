@@ -11,7 +11,8 @@ from guiapp import __version__
 from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.errors import InputError
-from guiapp.export.options import FORMATS, SUFFIXES, ExportOptions, formats_of
+from guiapp.export.formats import FORMATS, SUFFIXES, formats_of
+from guiapp.export.options import ExportOptions
 from guiapp.methods import METHODS, methods_on
 from guiapp.methods.record import Method
 from guiapp.setting import Settings, Spec

@@ -1,4 +1,4 @@
-"""Choosing an export's format and writing it."""
+"""Checking an export's paths, and handing it to its format's writer."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from guiapp.errors import InputError
 from guiapp.experiment.saved import save
 from guiapp.experiment.writing import protect_input, real_path
+from guiapp.export.formats import FORMATS
 from guiapp.export.gif import write_gif
 from guiapp.export.handout import paper_pages
 from guiapp.export.images import frame_path, render, write_frames, write_png
 from guiapp.export.job import Job
-from guiapp.export.options import FORMATS, ExportOptions
+from guiapp.export.options import ExportOptions
 from guiapp.export.own_tables import is_users_table, remember_table
 from guiapp.export.parts import slides
 from guiapp.export.script import data_file, script_text, write_script

@@ -21,8 +21,9 @@ from PySide6.QtWidgets import (
 
 from guiapp.errors import InputError, describe
 from guiapp.export.files import preview
+from guiapp.export.formats import FORMATS, Format
 from guiapp.export.job import Job
-from guiapp.export.options import AUTO, EVERY_STEP, FORMATS, WHOLE, ExportOptions, Format
+from guiapp.export.options import AUTO, EVERY_STEP, WHOLE, ExportOptions
 from guiapp.figures.scene import Scene
 from guiapp.ui.forms import ChoiceBox, Form
 from guiapp.ui.jobs import Lane

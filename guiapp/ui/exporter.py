@@ -12,9 +12,9 @@ from guiapp.data.wording import counted
 from guiapp.errors import InputError
 from guiapp.experiment.predicting import predict_table, read_new_table
 from guiapp.export.files import check_outputs, export, targets
+from guiapp.export.formats import FORMATS, Format
 from guiapp.export.images import render
 from guiapp.export.job import Job
-from guiapp.export.options import FORMATS, Format
 from guiapp.export.own_tables import is_users_table
 from guiapp.progress import Report
 from guiapp.ui import file_dialogs

@@ -12,7 +12,7 @@ from guiapp.errors import InputError
 from guiapp.experiment.pinning import run_pin
 from guiapp.experiment.running import run
 from guiapp.experiment.state import Experiment
-from guiapp.export.job import PinnedRun, prepare_drawing, prepare_pin
+from guiapp.export.scenes import PinnedRun, prepare_drawing, prepare_pin
 from guiapp.traces.trace import OnProgress, Progress, Trace
 from guiapp.ui.jobs import Lane
 

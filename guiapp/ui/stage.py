@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject
 from guiapp.data.projection import Limits
 from guiapp.data.sketch import Sketch
 from guiapp.experiment.rows import row_name
-from guiapp.export.job import Job, make_scene
+from guiapp.export.job import Job
+from guiapp.export.scenes import make_scene
 from guiapp.figures.scene import Scene
 from guiapp.figures.sketch import sketch_scene
 from guiapp.figures.theme import Theme

@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtWidgets import QApplication
 
-from guiapp.export.options import FORMATS
+from guiapp.export.formats import FORMATS
 from guiapp.ui import file_dialogs
 from guiapp.ui.jobs import Lane
 from tests.benchmarks.files import write_table

@@ -10,8 +10,8 @@ from guiapp.errors import InputError
 from guiapp.experiment.lecture import Lecture, Slide
 from guiapp.experiment.predicting import predict_table
 from guiapp.export.files import export
+from guiapp.export.formats import FORMATS
 from guiapp.export.images import render
-from guiapp.export.options import FORMATS
 from tests.helpers import job
 
 

@@ -11,7 +11,8 @@ import pytest
 import guiapp
 from guiapp.cli import main
 from guiapp.export.files import export
-from guiapp.export.options import FORMATS, ExportOptions
+from guiapp.export.formats import FORMATS
+from guiapp.export.options import ExportOptions
 from guiapp.methods import METHODS
 from tests.helpers import fit_predict
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QMessageBox, QWidget
 
 from guiapp.experiment.pinning import run_pin
 from guiapp.experiment.running import run
-from guiapp.export.job import make_scene, prepare_pin
+from guiapp.export.scenes import make_scene, prepare_pin
 from guiapp.figures.blitter import Blitter
 from guiapp.figures.panel import Moment
 from guiapp.figures.sheet import Sheet
