@@ -30,9 +30,7 @@ class Spec:
     flag_help: str = ""  # if the flag takes more than the control does
     several: bool = False  # a list as A,B, whose choices the method's record offers
     seldom: bool = False  # the window folds it away under "More" while it has its default
-    in_menu: bool = (
-        False  # the window has it in the View menu or the figure, and not in the sidebar
-    )
+    in_menu: bool = False  # the window has it in the View menu or the figure, not the sidebar
 
     @property
     def is_switch(self) -> bool:

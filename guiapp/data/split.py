@@ -150,7 +150,10 @@ class Split:
         return self.X[self.train].mean(axis=0), np.where(self.spread > 0, self.spread, 1)
 
     def to_model_units(self, points: Floats) -> Floats:
-        return (points - self.scaling[0]) / self.scaling[1] if self.standardize else points
+        if not self.standardize:
+            return points
+        means, deviations = self.scaling
+        return (points - means) / deviations
 
     def with_copies(self, chosen: Bools) -> Bools:
         """These training rows and their copies, which a model that saw them has also seen."""

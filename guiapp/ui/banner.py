@@ -70,7 +70,8 @@ class Banner(QWidget):
         layout.setContentsMargins(10, 3, 4, 3)
         layout.addWidget(label, 1)
         if remedy:
-            layout.addWidget(button(remedy[0], f"{remedy[0]}.", remedy[1]))
+            offer, action = remedy
+            layout.addWidget(button(offer, f"{offer}.", action))
         layout.addWidget(close)
         self._layout.addWidget(row)
 

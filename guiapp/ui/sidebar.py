@@ -26,7 +26,8 @@ from guiapp.ui.widgets import as_typed, button, described, in_a_row, plain_label
 from guiapp.words import without_flags
 
 _GENERATOR = ("samples", "noise")  # the preparation's settings that stand with the data
-_AXES = ("x_axis", "y_axis", "components")
+_AXES = ("x_axis", "y_axis")
+_PLANE = (*_AXES, "components")
 
 
 class Sidebar(QScrollArea):
@@ -130,7 +131,7 @@ class Sidebar(QScrollArea):
 
     def _add_view(self) -> None:
         self._heading("View")
-        self.axes = self._form({name: MapView.specs()[name] for name in _AXES[:2]})
+        self.axes = self._form({name: MapView.specs()[name] for name in _AXES})
         self.suggest = self._headings["View"].add_button(
             "Suggest axes", "Show the two features that best separate the classes.", self._suggest
         )
@@ -143,7 +144,7 @@ class Sidebar(QScrollArea):
         self._layout.addWidget(self.only)
         self._views = {
             view: self._form(
-                {n: s for n, s in view.specs().items() if not (s.in_menu or n in _AXES[:2])}
+                {n: s for n, s in view.specs().items() if not (s.in_menu or n in _AXES)}
             )
             for view in dict.fromkeys(method.view for method in METHODS.values())
         }
@@ -152,9 +153,9 @@ class Sidebar(QScrollArea):
         if name == "standardize":
             value = value or None  # unticked, it is as if never ticked, so whitening comes back
         session, values = self._session, {name: value}
-        if name in _AXES[:2] and session.picture:
+        if name in _AXES and session.picture:
             # Picking the other axis's feature swaps the two.
-            now = dict(zip(_AXES, session.picture.plane.names, strict=False))
+            now = dict(zip(_AXES, session.picture.plane.names, strict=True))
             values = {axis: now[name] if now[axis] == value else now[axis] for axis in now} | values
         session.change(**values)
 
@@ -248,14 +249,14 @@ class Sidebar(QScrollArea):
     def _refresh_view(self) -> None:
         experiment, picture = self._session.experiment, self._session.picture
         view = experiment.view
-        values = {name: value for name, value in asdict(view).items() if name not in _AXES}
+        values = {name: value for name, value in asdict(view).items() if name not in _PLANE}
         has_axes = isinstance(view, MapView)
         features = picture.plane.split.dataset.features if picture and has_axes else ()
         is_pair = bool(picture and len(features) > 2 and picture.plane.features)
         if picture and len(features) > 2:
             values["components"] = not is_pair
         if picture and is_pair:
-            for axis, name in zip(_AXES, picture.plane.names, strict=False):
+            for axis, name in zip(_AXES, picture.plane.names, strict=True):
                 self.axes.controls[axis].offer(features)
                 values[axis] = name
         self.axes.setVisible(is_pair)

@@ -138,7 +138,7 @@ def test_boosted_stumps_overtake_the_forest_from_far_behind(traced):
     trace = traced("hastie", 3)
     lead = trace.ensembles["boost"].mean - trace.ensembles["forest"].mean
     assert lead[11] < -0.04 < 0.03 < lead[-1]
-    assert trace.baselines["stump"].mean[0] < 0.56
+    assert trace.single_models["stump"].mean[0] < 0.56
 
 
 def test_six_measurements_of_size_and_dents_do_half_the_work(traced):

@@ -36,7 +36,7 @@ def on_screen(chosen):
         return [f"plain {name} {plain:.6f}", f"pruned {name} {pruned:.6f}", *passes]
     if method == "compare":
         ensembles = [(key, each, step - 1) for key, each in trace.ensembles.items()]
-        singles = [(key, each, 0) for key, each in trace.baselines.items()]
+        singles = [(key, each, 0) for key, each in trace.single_models.items()]
         return [
             f"{key} {each.mean[n]:.6f} sd {each.std[n]:.6f}" for key, each, n in ensembles + singles
         ]

@@ -45,7 +45,7 @@ def test_hastie_reference_values(hastie):
 def test_every_contender_has_the_same_folds(hastie, key, size, model):
     data = load("hastie")
     folds = StratifiedKFold(5, shuffle=True, random_state=42)
-    scores = [each.test[size - 1] for each in (hastie.ensembles | hastie.baselines)[key].fits]
+    scores = [each.test[size - 1] for each in (hastie.ensembles | hastie.single_models)[key].fits]
     assert scores == cross_val_score(model, data.X, data.y, cv=folds).tolist()
 
 
@@ -88,7 +88,7 @@ def test_a_partial_comparison_holds_whole_folds_only():
     partial = {each.trace for each in seen if each.trace}
     assert sorted(each.done for each in partial) == [1, 2, 3, 4, 5]
     for trace in partial:
-        contenders = (trace.ensembles | trace.baselines).values()
+        contenders = (trace.ensembles | trace.single_models).values()
         assert {len(each.fits) for each in contenders} == {trace.done}
 
 
@@ -107,7 +107,7 @@ def test_the_holdout_mode_averages_over_splits():
             data.X, data.y, test_size=0.25, random_state=seed, stratify=data.y
         )
         expected.append(DecisionTreeClassifier(random_state=seed).fit(X, y).score(X_test, y_test))
-    assert trace.baselines["full"].scores(1).tolist() == expected
+    assert trace.single_models["full"].scores(1).tolist() == expected
     assert trace.ensembles["forest"].mean[-1] > np.mean(expected)
 
 

@@ -5,7 +5,7 @@ def test_a_tab_s_settings_are_added_and_hiding_refits_nothing(app):
     app.type("Sigma", 2).press("Ctrl+4").type("Members", 4).settle()
     app.tick("Add", "Nearest centroid (sigma 2)").settle()
     fits = app.trace.fits
-    assert "prune sigma=2.0" in app.trace.baselines
+    assert "prune sigma=2.0" in app.trace.single_models
     assert "boosting" in app.caption
     app.tick("Hide", "Boosting").settle()
     assert app.trace.fits is fits

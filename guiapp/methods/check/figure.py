@@ -49,11 +49,7 @@ class SuspectLists(Panel):
 
     def __init__(self, trace: CheckTrace, theme: Theme) -> None:
         super().__init__(theme)
-        self.trace, first_label = trace, len(trace.check.values) + 1
-        self._lists = {
-            "values": range(1, first_label),
-            "labels": range(first_label, trace.last_step + 1),
-        }
+        self.trace, self._lists = trace, trace.steps_by_kind
 
     def title(self, step: int) -> str:
         return "Suspects" if self.trace.found else "No suspects"

@@ -48,6 +48,12 @@ class CheckTrace(Trace):
     def opening_step(self) -> int:
         return min(1, self.last_step)
 
+    @property
+    def steps_by_kind(self) -> dict[str, range]:
+        """The wrong "values" come before the wrong "labels"."""
+        first_label = len(self.check.values) + 1
+        return {"values": range(1, first_label), "labels": range(first_label, self.last_step + 1)}
+
     def suspect(self, step: int) -> Suspect | None:
         return self.found[step - 1] if step else None
 

@@ -135,12 +135,8 @@ class CheckWording(Wording[CheckTrace]):
     @property
     def _lists(self) -> dict[str, range]:
         """The steps of each kind of suspect that was found."""
-        first_label = len(self.trace.check.values) + 1
-        lists = {
-            "Likely wrong values": range(1, first_label),
-            "Likely wrong labels": range(first_label, self.trace.last_step + 1),
-        }
-        return {title: steps for title, steps in lists.items() if steps}
+        kinds = self.trace.steps_by_kind.items()
+        return {f"Likely wrong {kind}": steps for kind, steps in kinds if steps}
 
     def _entry(self, step: int) -> tuple[str, str]:
         words = sentences(self.fault(step), self._outcome(step) or self._proposal(step))

@@ -69,7 +69,7 @@ class SizePlot(_BySize):
 
     def __init__(self, trace: CompareTrace, theme: Theme) -> None:
         super().__init__(trace, theme)
-        self._levels = sorted(self._levels_of(trace.baselines), key=lambda each: each.score)
+        self._levels = sorted(self._levels_of(trace.single_models), key=lambda each: each.score)
         self._shows_training = trace.is_holdout and trace.split.test_count > 0
 
     def _levels_of(self, contenders: dict[str, Contender]) -> list[_Level]:
@@ -167,10 +167,8 @@ class ScoreTable(Panel):
         trace = self.trace
         rows, keys = score_rows(trace, 0), list(trace.ensembles)
         pitch = min(height / len(rows), 2 * face.line)
-        self._left, self._y = (
-            width - 17.2 * face.size,
-            height - (np.arange(len(rows)) + 0.5) * pitch,
-        )
+        self._y = height - (np.arange(len(rows)) + 0.5) * pitch
+        self._left = width - 17.2 * face.size
         self._right = width - 4.2 * face.size
         for number, (y, (name, score, best, time)) in enumerate(zip(self._y, rows, strict=True)):
             style: dict[str, Any] = face.style | {
@@ -179,7 +177,7 @@ class ScoreTable(Panel):
             }
             ax.text(1.2 * face.size, y, face.fit(name, self._left - 1.7 * face.size), **style)
             ax.text(width - 1, y, time, ha="right", **style)
-            if number and (key := [*keys, *trace.baselines][number - 1]) not in SINGLE_MODELS:
+            if number and (key := [*keys, *trace.single_models][number - 1]) not in SINGLE_MODELS:
                 self.line([face.size / 2], [y], Mark("s", 7, _stroke(trace, theme, key).colour))
             if not 1 <= number <= len(keys):
                 ax.text(self._left, y, score, **style)
@@ -191,8 +189,8 @@ class ScoreTable(Panel):
     def update(self, moment: Moment) -> None:
         rows = score_rows(self.trace, moment.step, self.hides_next)
         ensembles = range(1, len(self.trace.ensembles) + 1)
-        self._scores.show((self._left, self._y[n], rows[n][1]) for n in ensembles)
-        self._best.show((self._right, self._y[n], rows[n][2]) for n in ensembles)
+        self._scores.show((self._left, self._y[n], rows[n].score) for n in ensembles)
+        self._best.show((self._right, self._y[n], rows[n].best_size) for n in ensembles)
 
 
 class VotingPlot(_BySize):

@@ -1,5 +1,6 @@
 """The trace of a comparison: every contender on the same folds. A step is an ensemble size."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
@@ -129,7 +130,7 @@ class CompareTrace(Trace):
         return {key: each for key, each in self.shown.items() if each.is_ensemble}
 
     @cached_property
-    def baselines(self) -> dict[str, Contender]:
+    def single_models(self) -> dict[str, Contender]:
         return {key: each for key, each in self.shown.items() if not each.is_ensemble}
 
     @cached_property
@@ -140,7 +141,7 @@ class CompareTrace(Trace):
         """The single models and the ensembles of this size, the best first. In a tie, singles."""
         fitted = {key: each for key, each in self.ensembles.items() if step and not each.failed}
         scores = {
-            key: each.mean[each.place(step)] for key, each in (self.baselines | fitted).items()
+            key: each.mean[each.place(step)] for key, each in (self.single_models | fitted).items()
         }
         return sorted(scores, key=lambda key: -round(scores[key], 12))
 
@@ -191,17 +192,17 @@ class CompareTrace(Trace):
         return {
             "repeats" if self.is_holdout else "folds": self.done,
             "holdout" if self.is_holdout else "cv": ensembles,
-            "baselines": {key: each.mean.item() for key, each in self.baselines.items()},
-            "baselines_std": {key: each.std.item() for key, each in self.baselines.items()},
+            "baselines": {key: each.mean.item() for key, each in self.single_models.items()},
+            "baselines_std": {key: each.std.item() for key, each in self.single_models.items()},
             "baselines_train": {
-                key: each.train_mean.item() for key, each in self.baselines.items()
+                key: each.train_mean.item() for key, each in self.single_models.items()
             },
             "verdict": self.verdict.to_json() if self.verdict else None,
         }
 
     def curve_table(self) -> Columns:
         columns: Columns = {"members": np.arange(1, self.last_step + 1)}
-        for key, each in (self.ensembles | self.baselines).items():
+        for key, each in (self.ensembles | self.single_models).items():
             for name, curve in self._curves_of(each).items():
                 columns[f"{key}_{name}"] = np.broadcast_to(curve, self.last_step)
         return columns
@@ -270,9 +271,9 @@ def run(recipe: Recipe[CompareSettings], split: Split, report: OnProgress) -> Co
     last_task_of = {index: number for number, (index, _) in enumerate(tasks)}
     fits: list[Fit] = []
     trace = None
-    for number, finished in enumerate(in_parallel(lambda entry: entry[1](), tasks)):
+    for number, finished in enumerate(in_parallel(operator.call, [task for _, task in tasks])):
         fits += finished
-        index = tasks[number][0]
+        index, _ = tasks[number]
         # A fold is shown once all its contenders are in, so they always share their folds.
         if number == last_task_of[index]:
             alphas = tuple(map(alpha_of, range(index + 1)))

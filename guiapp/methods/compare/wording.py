@@ -1,5 +1,7 @@
 """A comparison in words, and its table."""
 
+from typing import NamedTuple
+
 from guiapp.data.wording import counted
 from guiapp.methods.compare.entries import USUAL, short_name
 from guiapp.methods.compare.trace import CompareTrace, Contender
@@ -42,7 +44,7 @@ class CompareWording(Wording[CompareTrace]):
 
     def _single_models(self) -> str | None:
         """The trees, or else whichever others are in sight."""
-        singles = self.trace.baselines
+        singles = self.trace.single_models
         keys = [key for key in _TREES if key in singles] or list(singles)
         parts: list[str] = []
         for key in keys:
@@ -96,8 +98,10 @@ class CompareWording(Wording[CompareTrace]):
 
     def details(self, step: int) -> list[str]:
         trace, rows = self.trace, score_rows(self.trace, step)
-        width = max(34, *(len(name) + 2 for name, *_ in rows))
-        lines = [f"  {a:<{width}}{b:<15}{c:>10}{d:>9}" for a, b, c, d in rows]
+        width = max(34, *(len(row.name) + 2 for row in rows))
+        lines = [
+            f"  {row.name:<{width}}{row.score:<15}{row.best_size:>10}{row.time:>9}" for row in rows
+        ]
         if step < trace.last_step and (verdict := self.verdict()):
             lines.append(f"At the end, with {counted(trace.last_step, 'member')}. {verdict}")
         return lines
@@ -115,9 +119,14 @@ def scoring(trace: CompareTrace) -> str:
     return f"{partly}{trace.planned} {'hold-out splits' if trace.is_holdout else 'folds'}"
 
 
-def score_rows(
-    trace: CompareTrace, step: int, hides_next: bool = False
-) -> list[tuple[str, str, str, str]]:
+class ScoreRow(NamedTuple):
+    name: str
+    score: str
+    best_size: str
+    time: str
+
+
+def score_rows(trace: CompareTrace, step: int, hides_next: bool = False) -> list[ScoreRow]:
     """The table, with its header first."""
 
     def accuracy(each: Contender, index: int) -> str:
@@ -129,13 +138,14 @@ def score_rows(
     def time(seconds: float) -> str:
         return f"{seconds:.2f} s" if seconds >= 0.1 else f"{max(1, round(1000 * seconds))} ms"
 
-    rows = [("", f"{trace.split.score} ± sd", "best size", "fit")]
+    rows = [ScoreRow("", f"{trace.split.score} ± sd", "best size", "fit")]
     for each in trace.ensembles.values():
         best = "–" if each.failed else str(each.best_size)
         if hides_next and step < trace.last_step:
             best = "?"
-        rows.append((each.name, accuracy(each, step - 1), best, time(each.seconds)))
+        rows.append(ScoreRow(each.name, accuracy(each, step - 1), best, time(each.seconds)))
     rows += [
-        (each.name, accuracy(each, 0), "", time(each.seconds)) for each in trace.baselines.values()
+        ScoreRow(each.name, accuracy(each, 0), "", time(each.seconds))
+        for each in trace.single_models.values()
     ]
     return rows

@@ -38,11 +38,8 @@ class SweepWording(Wording[SweepTrace]):
         for name, value in asdict(others).items():
             spec = others.specs()[name]
             is_idle = name in (candidates.name, "folds", *others.hidden)
-            if is_idle or (spec.seldom and value == spec.default):
-                continue
-            if spec.is_switch:
-                value = "on" if value else "off"
-            parts.append(f"{spec.label.lower()} {written(value)}")
+            if not (is_idle or (spec.seldom and value == spec.default)):
+                parts.append(spec.said(value))
         title = candidates.method.title
         return f"{title} ({', '.join(parts)})" if parts else title
 
