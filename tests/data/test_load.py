@@ -75,3 +75,8 @@ def test_an_index_is_no_feature_but_can_be_the_class():
     frame = pd.DataFrame({"n": [9, 5, 7, 8], "kind": list("abab"), "x": [0.5, 1, 2, 3]})
     data = load(frame.set_index(["n", "kind"]), target="kind")
     assert (data.features, data.classes) == (("x",), ("a", "b"))
+
+
+def test_na_among_codes_is_a_class_in_a_frame_too():
+    data = load(pd.DataFrame({"x": range(0, 24, 2), "class": ["EU", "NA", "AS", None] * 3}))
+    assert data.labels.tolist() == ["EU", "NA", "AS"] * 3

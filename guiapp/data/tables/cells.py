@@ -112,3 +112,13 @@ def refuse_two_readings(cells: Iterable[str], marks: str) -> None:
 def number_text(value: float) -> str:
     """A number as people write it: 1, not 1.0."""
     return repr(value).removesuffix(".0") if value else "0"
+
+
+def has_na_among_codes(words: Iterable[str]) -> bool:
+    """As with North America among EU and AS."""
+    codes = set()
+    for word in words:
+        if not (re.fullmatch("[A-Z]{2}", word) or word in MISSING):
+            return False
+        codes.add(word)
+    return "NA" in codes and bool(codes - MISSING)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from guiapp.data.tables.cells import tidy
+from guiapp.data.tables.cells import has_na_among_codes, is_missing, tidy
 from guiapp.data.tables.limits import check_columns, check_rows
 from guiapp.data.tables.names import unique_names
 from guiapp.data.tables.spelling import texts_of
@@ -43,5 +43,10 @@ def _typed(column: "pd.Series") -> Any:
         return column.to_numpy(np.float64, na_value=np.nan)
     if column.dtype == object:
         column = column.map(lambda cell: cell if types.is_scalar(cell) else str(cell))
-    texts = pd.array([tidy(cell) or None for cell in texts_of(column, ".")], dtype="str")
+    words = list(map(tidy, texts_of(column, ".")))
+    if column.dtype != "category" and has_na_among_codes(words):
+        return pd.Categorical(
+            [None if is_missing(each) and each != "NA" else each for each in words]
+        )
+    texts = pd.array([each or None for each in words], dtype="str")
     return pd.Categorical(texts) if column.dtype == "category" else texts

@@ -187,7 +187,7 @@ class Grid:
             return np.concatenate([_declared_numbers(piece, name, decimal) for piece in pieces])
         if kind == Kind.CATEGORY:
             return pd.Categorical(_joined(pieces, self._layout.gaps))
-        if kind is None and _has_na_among_codes(words):
+        if kind is None and cells.has_na_among_codes(words):
             return pd.Categorical(_joined(pieces, cells.MISSING - {"NA"}))
         return _joined(pieces, frozenset({""}))
 
@@ -230,16 +230,6 @@ def _declared_numbers(piece: Words, name: str, decimal: str) -> Any:
                 "Correct the cell or the declaration."
             )
     return np.array(values, np.float64)[piece.codes]
-
-
-def _has_na_among_codes(words: Iterable[str]) -> bool:
-    """As with North America among EU and AS."""
-    codes = set()
-    for word in words:
-        if not (re.fullmatch("[A-Z]{2}", word) or word in cells.MISSING):
-            return False
-        codes.add(word)
-    return "NA" in codes and bool(codes - cells.MISSING)
 
 
 def _joined(pieces: list[Words], gaps: frozenset[str]) -> Any:
