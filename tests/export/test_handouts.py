@@ -121,6 +121,22 @@ def test_a_lecture_is_exported_whole_and_needs_no_command(tmp_path):
     assert preview(guiapp.run("boost", lecture).job(), "lecture").shape[:2] == (3367, 2381)
 
 
+@pytest.mark.parametrize(
+    ("command", "settings", "view"),
+    [("compare", {"rounds": 3}, {"hide": "boost,forest"}), ("tree", {}, {"mode": "growing"})],
+)
+def test_slides_that_share_a_fit_each_keep_their_own_view(command, settings, view, tmp_path):
+    plain, other = (
+        guiapp.run(command, "iris", folds=2, step=2, **settings, **each) for each in ({}, view)
+    )
+    results = [other, plain, other]
+    lecture = Lecture(tuple(Slide(replace(each.experiment, step=2)) for each in results))
+    export(replace(plain.job(), lecture=lecture), "lecture-html", path := tmp_path / "a.html")
+    captions = [each.job().scene().caption(2) for each in results]
+    assert captions[0] != captions[1]
+    assert [slide[0]["caption"] for slide in frames(path)] == captions
+
+
 def test_a_long_note_is_printed_whole(tmp_path):
     job = guiapp.run("boost", saved_lecture(tmp_path / "lecture.guiapp")).job()
     slide = replace(job.lecture.slides[0], note="z" * 500 + " word" * 1500)
