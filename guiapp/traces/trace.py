@@ -49,6 +49,7 @@ class Suspects:
     indices: Ints = field(default_factory=lambda: np.empty(0, np.intp))
     measure: str = ""
     values: Floats | Ints = field(default_factory=lambda: np.empty(0))
+    step: int | None = None  # the one that they are found at; None for the finished run
 
 
 class Predictions(NamedTuple):

@@ -15,6 +15,8 @@ from guiapp.ui.session import Session
 from guiapp.ui.stage import Stage
 from guiapp.ui.widgets import described, plain_label
 
+_HIDDEN = Suspects("Suspect rows are hidden with what comes next.")
+
 
 class Inspector(QWidget):
     failed = Signal(object)
@@ -24,6 +26,7 @@ class Inspector(QWidget):
         self._session, self._stage = session, stage
         self._subject: tuple[Trace, int] | None = None
         self._story: Columns | None = None
+        self._lines_shown: int | None = None  # of the story
         self._suspects: Suspects | None = None
         self._lane = Lane(self)
         self._lane.finished.connect(self._show_story)
@@ -81,7 +84,7 @@ class Inspector(QWidget):
             table.colour_classes(colours)
 
     def _begin_story(self, subject: tuple[Trace, int] | None, is_final: bool) -> None:
-        self._subject, self._story = subject, None
+        self._subject, self._story, self._lines_shown = subject, None, None
         self._lane.cancel()
         self._pages.setVisible(bool(subject))
         self.history.show_columns({})
@@ -104,7 +107,6 @@ class Inspector(QWidget):
 
     def _show_story(self, story: Columns) -> None:
         self._story = story
-        self.history.show_columns(story)
         self._tell_story()
 
     def _steps(self) -> np.ndarray:
@@ -116,7 +118,15 @@ class Inspector(QWidget):
             step = self._session.step
             wording = picture.experiment.record.wording(trace, picture.experiment.view.hide_next)
             self.words.setText(wording.story(self._story, index, step))
-            self.history.highlight(self._steps() == step)
+            steps = self._steps()
+            lines = int((steps <= self._last_step_shown(trace)).sum())
+            if lines != self._lines_shown:
+                self._lines_shown = lines
+                self.history.show_columns({name: v[:lines] for name, v in self._story.items()})
+            self.history.highlight(steps[:lines] == step)
+
+    def _last_step_shown(self, trace: Trace) -> int:
+        return self._session.step if self._session.experiment.view.hide_next else trace.last_step
 
     def _go_to_line(self, line: int) -> None:
         self._session.go_to(int(self._steps()[line]))
@@ -128,6 +138,9 @@ class Inspector(QWidget):
             self.suspects.show_columns({})
             return
         suspects, split = trace.suspects(self._session.step), trace.split
+        found_at = trace.last_step if suspects.step is None else suspects.step
+        if suspects.measure and found_at > self._last_step_shown(trace):
+            suspects = _HIDDEN
         if suspects is not self._suspects:
             self._suspects, rows = suspects, suspects.indices
             self.suspects_title.setText(suspects.title)

@@ -106,3 +106,23 @@ def test_a_number_is_rounded_and_never_cut(qtbot, width):
     table.itemDelegate().initStyleOption(option, index)
     assert table.fontMetrics().horizontalAdvance(option.text) <= table.columnWidth(1) - 6
     assert option.text == ("1" if width else "0.99940001")
+
+
+@pytest.mark.parametrize("method", ["prune", "boost", "gradient", "bag"])
+def test_hiding_what_comes_next_holds_for_the_inspector_too(launch, method):
+    app = launch(data="noisy-blobs").settle()
+    app.session.change(method=method)
+    if method != "prune":
+        app.session.change(rounds=5)
+    inspector = find(app.settle(), "1")
+    history, suspects = inspector.history.model(), inspector.suspects.model()
+    whole = history.rowCount()
+    app.press("H", "Home").settle()
+    assert suspects.rowCount() == 0
+    app.press("Right").settle()
+    assert history.data(history.index(history.rowCount() - 1, 0)) == "1"
+    assert history.rowCount() < whole
+    assert (suspects.rowCount() > 0) == (method in ("boost", "gradient"))
+    app.press("End").settle()
+    assert suspects.rowCount() > 0
+    assert app.press("Home", "H").settle().bench.inspector.history.model().rowCount() == whole

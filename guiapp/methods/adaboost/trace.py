@@ -47,7 +47,7 @@ class BoostTrace(EnsembleTrace):
         now = self.rounds[step - 1]
         order = np.argsort(-now.weights, kind="stable")[:HEAVIEST]
         weights = now.weights[order] / self.split.train_count
-        return Suspects(f"Heaviest rows in round {step}", now.rows[order], "weight", weights)
+        return Suspects(f"Heaviest rows in round {step}", now.rows[order], "weight", weights, step)
 
     def story(self, index: int, report: OnProgress) -> Columns:
         votes = self.member_votes(index)

@@ -62,7 +62,7 @@ class GradientTrace(EnsembleTrace):
         now = self.descents[step - 1]
         order = np.lexsort((now.worst, -now.worst_losses))
         title = f"Largest losses after round {step}"
-        return Suspects(title, now.worst[order], "loss", now.worst_losses[order])
+        return Suspects(title, now.worst[order], "loss", now.worst_losses[order], step)
 
     def story(self, index: int, report: OnProgress) -> Columns:
         stages = np.concatenate(list(self.model.staged_predict_proba(self.split.X[[index]])))
