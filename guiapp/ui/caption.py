@@ -11,7 +11,7 @@ _LEAST_LINES, _MOST_LINES = 2, 5
 
 
 class Caption(PlainLabel):
-    """It grows if it must but does not shrink, so that the figure holds still."""
+    """It grows if it must but does not shrink within a run, so that the figure holds still."""
 
     def __init__(self) -> None:
         super().__init__(wrap=True)
@@ -32,8 +32,11 @@ class Caption(PlainLabel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            self.setFixedHeight(self._height_of(_LEAST_LINES))
-            self._fit()
+            self.shrink()
+
+    def shrink(self) -> None:
+        self.setFixedHeight(self._height_of(_LEAST_LINES))
+        self._fit()
 
     def _height_of(self, lines: int) -> int:
         return lines * self.fontMetrics().lineSpacing() + 8

@@ -14,14 +14,15 @@ from guiapp.ui.method_box import MethodBox
 from guiapp.ui.session import Session
 from guiapp.ui.shell import Shell
 from guiapp.ui.stage import Stage
-from guiapp.ui.widgets import Slider, described
+from guiapp.ui.widgets import Activity, Slider, ToolButton, described
 
 
 class ControlStrip(QWidget):
-    """The method's main settings and an example's noise, in one line."""
+    """The method's main settings and an example's noise, in one line. The sidebar has the rest."""
 
     refused = Signal(object)
     left = Signal()  # the user is done with a control
+    sidebar_asked = Signal(bool)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -29,15 +30,32 @@ class ControlStrip(QWidget):
         self._forms: dict[str, Form] = {}
         self._sliders: dict[str, Slider] = {}
         self._specs: dict[str, Spec] = {}
-        self._layout = QHBoxLayout(self)
-        self._layout.setContentsMargins(12, 3, 12, 3)
+        self._main = QWidget()
+        self._layout = QHBoxLayout(self._main)
+        self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(16)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._method = MethodBox(session)
         self._method.setMinimumContentsLength(12)
         self._method.left.connect(self.left)
         self._layout.addWidget(self._method)
-        self._layout.addStretch()
+        self._sidebar = described(
+            ToolButton(text="Sidebar", checkable=True), "Sidebar", "Show all the settings."
+        )
+        self._sidebar.toggled.connect(self._main.setHidden)
+        self._sidebar.clicked.connect(self.sidebar_asked)
+        self._sidebar.clicked.connect(self.left)
+        # Else a slow fit would leave the old picture under the new settings, with no sign of it.
+        self.fitting = Activity()
+        session.fitter.progressed.connect(partial(self.fitting.begin, "Fitting"))
+        session.fitter.settled.connect(self.fitting.end)
+        line = QHBoxLayout(self)
+        line.setContentsMargins(12, 3, 12, 3)
+        line.setSpacing(16)
+        line.addWidget(self._sidebar)
+        line.addWidget(self._main)
+        line.addStretch()
+        line.addWidget(self.fitting)
         self.hide()
         for signal in session.experiment_changed, session.presenting_changed:
             signal.connect(self._refresh)
@@ -45,6 +63,7 @@ class ControlStrip(QWidget):
     def _refresh(self) -> None:
         self.setVisible(self._session.state.presenting)
         if self.isHidden():
+            self._sidebar.setChecked(False)
             return
         experiment = self._session.experiment
         recipe = experiment.recipe
@@ -93,9 +112,7 @@ class ControlStrip(QWidget):
                 self._add(slider)
 
     def _add(self, widget: QWidget) -> None:
-        self._layout.insertWidget(
-            self._layout.count() - 1, widget, 0, Qt.AlignmentFlag.AlignVCenter
-        )
+        self._layout.addWidget(widget, 0, Qt.AlignmentFlag.AlignVCenter)
         widget.show()
 
     def _edit(self, name: str, value: object) -> None:

@@ -30,6 +30,7 @@ class Stage(QObject):
         self._session, self._painter, self._appearance = session, painter, appearance
         self._scene: Scene | None = None
         self._tools_were_out = False
+        self._method_shown = ""
         self.player, self.caption = Player(self, session), Caption()
         self.canvas = Canvas()
         self.canvas.name_of = self._name_of
@@ -55,6 +56,9 @@ class Stage(QObject):
         self._show_selection()
         self.player.load(self._scene)
         self._show_moment()
+        if (picture := self._session.picture) and picture.experiment.method != self._method_shown:
+            self._method_shown = picture.experiment.method
+            self.caption.shrink()
 
     def _show_zoom(self) -> None:
         self.canvas.show_zoom(self._limits)

@@ -151,6 +151,7 @@ class Workbench(QWidget):
         sidebar.left.connect(self.stage.take_focus)
         self.clicker.pressed.connect(self.stage.take_focus)
         self.strip.left.connect(self.stage.take_focus)
+        self.strip.sidebar_asked.connect(sidebar.setVisible)
         self.strip.refused.connect(self.messages.report)
         self.decision_bar.left.connect(self.stage.take_focus)
         self.decision_bar.save_asked.connect(self.exporter.save_corrected)
@@ -173,6 +174,13 @@ class Workbench(QWidget):
         title = state.deck.lecture.title or experiment.source.origin.name
         self.shell.setWindowTitle(f"{title} – guiapp")
 
+    @property
+    def _presents_slide_as_made(self) -> bool:
+        """Its enlarged panel is then no detour for Escape to end."""
+        state, slide = self.session.state, self.session.state.deck.slide
+        is_as_made = slide is not None and slide.experiment.view.enlarged == self.stage.enlarged
+        return state.presenting and is_as_made
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys arrive here when the focused control has no more use for them."""
         numbered = {str(n): name for n, name in enumerate(self.stage.panel_titles, start=1)}
@@ -186,7 +194,7 @@ class Workbench(QWidget):
                 focused.click()
         elif event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
-        elif self.stage.enlarged and self.stage.has_focus:
+        elif self.stage.enlarged and self.stage.has_focus and not self._presents_slide_as_made:
             self.session.change(enlarged=None)
         elif self.session.state.presenting:
             self.session.toggle_presenting()

@@ -224,3 +224,22 @@ def test_lessons_are_read_when_chosen_and_lead_to_the_next(launch, monkeypatch):
         app.press("End", "PgDown").settle()
     assert (deck(app).lesson, deck(app).current) == (lessons()[1], 0)
     assert opened == [str(each.path) for each in lessons()[:2]]
+
+
+def test_escape_ends_presenting_though_the_slide_has_a_panel_enlarged(app):
+    app.press("3", "Ctrl+D", "Esc", "F5", "Esc").settle()
+    assert not app.session.state.presenting
+    assert app.stage.enlarged == "pruning"
+    app.press("F5", "2", "Esc").settle()
+    assert app.session.state.presenting
+    assert app.stage.enlarged is None
+
+
+def test_the_figure_gets_the_room_that_a_note_or_an_earlier_caption_does_not_need(talk):
+    bar, caption = talk.bench.slide_bar, talk.stage.caption
+    usual, with_note = caption.height(), bar.height()
+    caption.show_text("A long caption. " * 40, 1.0)
+    assert caption.height() > usual
+    talk.bench.clicker.show(2)
+    assert talk.settle().stage.caption.height() == usual
+    assert bar.height() == with_note - bar.note.fontMetrics().height()

@@ -1,12 +1,15 @@
 """Enlarged panels, the strip of controls and large text, in the real window."""
 
 import re
+import threading
 
 import numpy as np
 from pypdf import PdfReader
 from PySide6.QtCore import QPoint
 
 from guiapp.experiment.saved import open_saved, save
+from guiapp.ui import fitting
+from tests.ui.driver import wait_until
 
 
 def shown(app):
@@ -63,6 +66,26 @@ def test_presenting_keeps_the_main_settings_in_one_line(app):
         assert strip.layout().minimumSize().width() <= 1280
         assert strip.sizeHint().height() < 45
     assert not app.press("F11").bench.strip.isVisible()
+
+
+def test_the_sidebar_brings_every_other_setting_while_presenting(launch):
+    app = launch(data="iris").settle().press("F11")
+    app.click("Sidebar").choose("X axis", "sepal length (cm)").settle()
+    assert app.session.state.presenting
+    assert app.session.picture.plane.names[0] == "sepal length (cm)"
+    assert not app.click("Sidebar").bench.sidebar.isVisible()
+    app.click("Sidebar").press("F11", "F11")
+    assert not app.bench.sidebar.isVisible()
+    assert app.control("Sigma", app.bench.strip)
+
+
+def test_a_slow_fit_shows_while_presenting(app, monkeypatch):
+    release, run = threading.Event(), fitting.run
+    monkeypatch.setattr(fitting, "run", lambda *given: release.wait(20) and run(*given))
+    app.press("F11").type("Sigma", 2)
+    wait_until(app.bench.strip.fitting.isVisible)
+    release.set()
+    assert not app.settle().bench.strip.fitting.isVisible()
 
 
 def test_larger_text_is_larger_and_leaves_the_maps_their_size(app):

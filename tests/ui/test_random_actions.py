@@ -61,7 +61,7 @@ BUTTONS = [
     *["Train on these two only", "Bag this tree", "Bag pruned trees too", "Step", "Sigma slider"],
     *["Brush", "Move", "Erase", "Relabel", "New class", "Label noise", "Outliers", "Clear", "Done"],
     *["Cancel", "Close", "Use this value"],
-    *["Pin", "Pinned map"],
+    *["Pin", "Pinned map", "Sidebar"],
 ]
 LISTS = [
     "Data",

@@ -119,10 +119,7 @@ class SlideBar(QWidget):
             self.note.setFont(_font(size))
             if self.note.heightForWidth(width) <= room:
                 break
-        # Two lines even for a short note, so that the figure holds still from slide to slide.
-        height = 0
-        if any(slide.note for slide in self._session.state.deck.slides) or self.note.text():
-            height = max(self.note.heightForWidth(width), 2 * self.note.fontMetrics().height())
+        height = self.note.heightForWidth(width) if self.note.text() else 0
         self.note.setFixedHeight(min(height, room))
         heading = max(self._top.heightForWidth(width), self._return.sizeHint().height())
         self.setFixedHeight(heading + min(height, room) + margins.top() + margins.bottom())
