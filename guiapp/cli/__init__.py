@@ -54,9 +54,13 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 def _run_command(command: str, values: dict[str, Any]) -> int:
     # Checked before the slow imports, so that a slip is refused at once.
+    is_styled = bool(values.keys() & {"size", "font_scale", "background"})
     options = ExportOptions.take(values | values.pop("size", {}))
     values = {name: value for name, value in values.items() if name not in ExportOptions.specs()}
     paths, variants = values.pop("out", []), values.pop("variants", [])
+    if is_styled and options.paper == AUTO:
+        # Paper has a size, a type and a colour of its own.
+        variants = ["pdf-frames" if each == "pages" else each for each in variants]
     files = with_formats(paths, variants, implied_formats(options))
     for name in "steps", "paper":
         is_taken = any(name in FORMATS[format].options for format, _ in files)

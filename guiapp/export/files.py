@@ -45,7 +45,8 @@ def _write_experiment(job: Job, path: Path) -> None:
 # A writer may return its own message.
 _WRITERS: dict[str, Callable[[Job, Path], str | None]] = {
     "png": write_png,
-    **{name: partial(_write_vector, name) for name in ("svg", "pdf", "pages", "lecture")},
+    **{name: partial(_write_vector, name) for name in ("svg", "pdf", "pdf-frames")},
+    **{name: partial(_write_vector, name) for name in ("pages", "lecture")},
     "html": partial(_write_page, False),
     "lecture-html": partial(_write_page, True),
     "gif": write_gif,

@@ -69,6 +69,13 @@ FORMATS = {
             ("panel", *_RANGE, "caption", "paper"),
         ),
         Format(
+            "pdf-frames",
+            "Frames as one PDF",
+            ".pdf",
+            "A page of this size for each step, for your own slides.",
+            _ANIMATION,
+        ),
+        Format(
             "html",
             "Web page as HTML",
             ".html",

@@ -33,10 +33,12 @@ def _drawn(figures: Iterable[Figure]) -> PdfReader:
     return PdfReader(drawn)
 
 
-def figure_pdf(sheet: Sheet, step: int) -> PdfWriter:
-    document = PdfWriter(clone_from=_drawn([sheet.still(step)]))
-    document.pages[0].scale_to(sheet.page.width, sheet.page.height)
-    document.pages[0].compress_content_streams()
+def figure_pdf(sheet: Sheet, steps: Iterable[int]) -> PdfWriter:
+    """A page for each step."""
+    document = PdfWriter(clone_from=_drawn(map(sheet.still, steps)))
+    for page in document.pages:
+        page.scale_to(sheet.page.width, sheet.page.height)
+        page.compress_content_streams()
     return document
 
 
@@ -69,8 +71,10 @@ def write_vector(format: str, job: Job, path: Path) -> None:
     with replacing(path) as scratch:
         if format == "svg":
             scratch.write_text(svg_text(job.sheet([job.step]), job.step), encoding="utf-8")
+        elif format == "pdf-frames":
+            figure_pdf(job.sheet(job.steps), job.each_step()).write(scratch)
         elif pages := paper_pages(job, format):
             handout_pdf(pages).write(scratch)
         else:
-            figure_pdf(job.sheet([job.step]), job.step).write(scratch)
+            figure_pdf(job.sheet([job.step]), [job.step]).write(scratch)
         job.report(1)

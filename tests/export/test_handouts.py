@@ -137,6 +137,15 @@ def test_slides_that_share_a_fit_each_keep_their_own_view(command, settings, vie
     assert [slide[0]["caption"] for slide in frames(path)] == captions
 
 
+@pytest.mark.parametrize("format", ["pdf-frames", "pages"])
+def test_pages_of_a_given_size_hold_a_step_each(format, tmp_path):
+    flags = ["--as", format, "--size", "800x500", "--last-step", "2", "--panel", "pruning"]
+    assert main(["prune", "--out", str(path := tmp_path / "a.pdf"), *flags]) == 0
+    sizes = [(each.mediabox.width, each.mediabox.height) for each in PdfReader(path).pages]
+    assert sizes == [(800, 500)] * 3
+    assert [re.findall(r"pass (\d) of", text) for text in texts(path)] == [[], ["1"], ["2"]]
+
+
 def test_a_long_note_is_printed_whole(tmp_path):
     job = guiapp.run("boost", saved_lecture(tmp_path / "lecture.guiapp")).job()
     slide = replace(job.lecture.slides[0], note="z" * 500 + " word" * 1500)
