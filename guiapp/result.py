@@ -248,7 +248,7 @@ def compute(
         names.append("predict")
     if method.takes_decisions:
         names.append("accept_all")
-    _refuse_unknown(values, [*names, *methods_on(method), "step"], command)
+    _refuse_unknown(values, [*names, *methods_on(method), "step", "slide"], command)
     new_data, step = values.pop("predict", None), values.pop("step", None)
     accept_all = values.pop("accept_all", False)
     if not isinstance(accept_all, bool):
@@ -260,7 +260,8 @@ def compute(
         )
     reading, columns = ReadOptions.take(values), ColumnOptions.take(values)
     with progress("Reading") as show:
-        opened, lecture = open_with_lecture(data, reading, columns, show)
+        slide = values.pop("slide", None)
+        opened, lecture = open_with_lecture(data, reading, columns, show, slide)
         # Read before the fit, so that a slip is refused at once.
         same = ReadOptions(encoding=reading.encoding, decimal=reading.decimal)
         new_table = None if new_data is None else read_new_table(new_data, same, show)

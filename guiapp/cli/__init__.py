@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from guiapp.cli.arguments import COMMANDS, parse
+from guiapp.cli.arguments import COMMANDS, asked_slide, parse
 from guiapp.data.examples import EXAMPLES
 from guiapp.errors import InputError, check_display, describe
 from guiapp.export.formats import FORMATS, implied_formats, with_formats
@@ -47,9 +47,12 @@ def _with_command(arguments: list[str]) -> list[str]:
     has_output = any(each.partition("=")[0] == "--out" for each in arguments)
     if not (has_output and arguments[0].lower().endswith(".guiapp")):
         return arguments
-    from guiapp.experiment.saved import open_saved
+    from guiapp.experiment.saved import read_saved
 
-    return [open_saved(Path(arguments[0])).method, *arguments]
+    experiment, lecture = read_saved(Path(arguments[0]))
+    if (number := asked_slide(arguments)) is not None:
+        experiment = lecture.numbered(number).experiment
+    return [experiment.method, *arguments]
 
 
 def _run_command(command: str, values: dict[str, Any]) -> int:

@@ -71,6 +71,7 @@ def _command_parser(method: Method) -> _Parser:
     output = parser.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="Print the results as one JSON object.")
     output.add_argument("--step", type=int, metavar="N", help="The step to describe and to draw.")
+    _add_slide(output)
     output.add_argument(
         "--out",
         action="append",
@@ -100,6 +101,17 @@ def _command_parser(method: Method) -> _Parser:
     _add_settings(parser.add_argument_group("view"), method.view, view)
     _add_data(parser)
     return parser
+
+
+def asked_slide(arguments: list[str]) -> int | None:
+    """Before the command is known, which the slide decides."""
+    _add_slide(parser := _Parser(prog="guiapp", add_help=False, allow_abbrev=False))
+    number: int | None = parser.parse_known_args(arguments)[0].slide
+    return number
+
+
+def _add_slide(group: Any) -> None:
+    group.add_argument("--slide", type=int, metavar="N", help="Of a lecture, this slide, from 1.")
 
 
 def _add_data(parser: _Parser) -> None:

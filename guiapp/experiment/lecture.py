@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from guiapp.errors import InputError
 from guiapp.experiment.state import Experiment
 from guiapp.setting import Settings
 from guiapp.traces.trace import Trace
@@ -84,6 +85,14 @@ class Lecture:
     @property
     def title(self) -> str:
         return self.slides[0].title if self.slides else ""
+
+    def numbered(self, number: object) -> Slide:
+        """Counting from 1, as the user does."""
+        count = len(self.slides)
+        if not (isinstance(number, int) and 1 <= number <= count):
+            there_are = f"they go from 1 to {count}" if count else "this is no lecture"
+            raise InputError(f"There is no slide {number!r} (--slide): {there_are}.")
+        return self.slides[number - 1]
 
     def with_slide(self, index: int, slide: Slide) -> Self:
         """Inserted, so that it has this index."""

@@ -36,8 +36,13 @@ def open_data(
 
 
 def open_with_lecture(
-    data: Data, reading: ReadOptions, columns: ColumnOptions, report: Report = lambda _: None
+    data: Data,
+    reading: ReadOptions,
+    columns: ColumnOptions,
+    report: Report = lambda _: None,
+    slide: object = None,
 ) -> Saved:
+    """A lecture is opened on the slide of that number, if one is given."""
     if isinstance(data, pd.DataFrame):
         _refuse_unused(reading, AUTOMATIC, "a DataFrame")
         table = read_frame(data)
@@ -50,9 +55,13 @@ def open_with_lecture(
             opened, lecture = Saved(Experiment(picked=Source(EXAMPLES[name])))
         else:
             opened, lecture = read_saved(Path(name), report)
+        if slide is not None:
+            opened = lecture.numbered(slide).experiment
         if columns != ColumnOptions():
             opened = with_columns(opened, columns)
         return Saved(opened, lecture)
+    if slide is not None:
+        raise InputError("A table has no slides (--slide).")
     return Saved(Experiment(picked=Source(table, choose_roles(table, columns))))
 
 

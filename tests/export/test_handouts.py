@@ -146,6 +146,20 @@ def test_pages_of_a_given_size_hold_a_step_each(format, tmp_path):
     assert [re.findall(r"pass (\d) of", text) for text in texts(path)] == [[], ["1"], ["2"]]
 
 
+def test_one_slide_of_a_lecture_is_picked_by_its_number(tmp_path, capsys):
+    lecture, pdf = str(saved_lecture(tmp_path / "lecture.guiapp")), tmp_path / "a.pdf"
+    assert main([lecture, "--slide", "2", "--out", str(pdf)]) == 0
+    [text] = texts(pdf)
+    assert "pass 1 of" in text
+    assert guiapp.run("tree", lecture, slide=3).to_json()["folds"] == 2
+    for number in "0", "4":
+        assert main([lecture, "--slide", number, "--out", str(pdf)]) == 2
+        assert "from 1 to 3" in capsys.readouterr().err
+    for data in "iris", pd.DataFrame({"a": [1, 2], "b": ["x", "y"]}):
+        with pytest.raises(InputError, match="no slide"):
+            guiapp.run("tree", data, slide=1)
+
+
 def test_a_long_note_is_printed_whole(tmp_path):
     job = guiapp.run("boost", saved_lecture(tmp_path / "lecture.guiapp")).job()
     slide = replace(job.lecture.slides[0], note="z" * 500 + " word" * 1500)
