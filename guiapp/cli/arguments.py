@@ -85,9 +85,9 @@ def _command_parser(method: Method) -> _Parser:
         action="append",
         choices=[name for name, each in FORMATS.items() if len(formats_of(each.suffix)) > 1],
         help="Write .png as numbered frames, .pdf as a handout's pages or a page for each step, "
-        ".pdf or .html as the whole lecture, or .csv as the table without outliers, the suspect rows, "
-        "the corrected table, its changes, "
-        "predictions or curves. Give one for each file of that kind.",
+        ".pdf or .html as the whole lecture, or .csv as the table without outliers, "
+        "the suspect rows, the corrected table, its changes, predictions or curves. "
+        "Give one for each file of that kind.",
     )
     output.add_argument(
         "--overwrite",

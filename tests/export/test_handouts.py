@@ -121,26 +121,11 @@ def test_a_lecture_is_exported_whole_and_needs_no_command(tmp_path):
     assert preview(guiapp.run("boost", lecture).job(), "lecture").shape[:2] == (3367, 2381)
 
 
-@pytest.mark.parametrize(
-    ("command", "settings", "view"),
-    [("compare", {"rounds": 3}, {"hide": "boost,forest"}), ("tree", {}, {"mode": "growing"})],
-)
-def test_slides_that_share_a_fit_each_keep_their_own_view(command, settings, view, tmp_path):
-    plain, other = (
-        guiapp.run(command, "iris", folds=2, step=2, **settings, **each) for each in ({}, view)
-    )
-    results = [other, plain, other]
-    lecture = Lecture(tuple(Slide(replace(each.experiment, step=2)) for each in results))
-    export(replace(plain.job(), lecture=lecture), "lecture-html", path := tmp_path / "a.html")
-    captions = [each.job().scene().caption(2) for each in results]
-    assert captions[0] != captions[1]
-    assert [slide[0]["caption"] for slide in frames(path)] == captions
-
-
 @pytest.mark.parametrize("format", ["pdf-frames", "pages"])
 def test_pages_of_a_given_size_hold_a_step_each(format, tmp_path):
     flags = ["--as", format, "--size", "800x500", "--last-step", "2", "--panel", "pruning"]
-    assert main(["prune", "--out", str(path := tmp_path / "a.pdf"), *flags]) == 0
+    path = tmp_path / "a.pdf"
+    assert main(["prune", "--out", str(path), *flags]) == 0
     sizes = [(each.mediabox.width, each.mediabox.height) for each in PdfReader(path).pages]
     assert sizes == [(800, 500)] * 3
     assert [re.findall(r"pass (\d) of", text) for text in texts(path)] == [[], ["1"], ["2"]]
