@@ -122,7 +122,8 @@ class Inspector(QWidget):
             lines = int((steps <= self._last_step_shown(trace)).sum())
             if lines != self._lines_shown:
                 self._lines_shown = lines
-                self.history.show_columns({name: v[:lines] for name, v in self._story.items()})
+                story: Columns = {name: np.asarray(v)[:lines] for name, v in self._story.items()}
+                self.history.show_columns(story)
             self.history.highlight(steps[:lines] == step)
 
     def _last_step_shown(self, trace: Trace) -> int:

@@ -39,9 +39,9 @@ class ControlStrip(QWidget):
         self._method.setMinimumContentsLength(12)
         self._method.left.connect(self.left)
         self._layout.addWidget(self._method)
-        self._sidebar = described(
-            ToolButton(text="Sidebar", checkable=True), "Sidebar", "Show all the settings."
-        )
+        self._sidebar = described(ToolButton(), "Sidebar", "Show all the settings.")
+        self._sidebar.setText("Sidebar")
+        self._sidebar.setCheckable(True)
         self._sidebar.toggled.connect(self._main.setHidden)
         self._sidebar.clicked.connect(self.sidebar_asked)
         self._sidebar.clicked.connect(self.left)
