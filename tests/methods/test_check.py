@@ -241,3 +241,8 @@ def test_the_caption_names_a_category_that_speaks_most():
     kinds[3] = "moss"
     summary = repr(guiapp.run("check", frame.assign(kind=kinds), target="kind"))
     assert "soil is clay, as in 1.0% of moss rows and 100% of fern rows." in summary
+
+
+def test_a_table_that_is_too_small_to_check_is_not_called_clean():
+    frame = pd.DataFrame({"x": [1.5, 2.5, 7.5, 8.5], "class": list("aabb")})
+    assert "No row could be checked. Too few rows" in repr(guiapp.run("check", frame))

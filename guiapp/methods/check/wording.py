@@ -39,6 +39,8 @@ class CheckWording(Wording[CheckTrace]):
     def _findings(self) -> str:
         check = self.trace.check
         rows = counted(int(check.judged.sum()), "row")
+        if not (self.trace.found or check.judged.any()):
+            return "No row could be checked."
         if not self.trace.found:
             return f"Checked {rows}, and found no label and no value that is likely to be wrong."
         values = counted(len(check.values), "likely wrong value")
