@@ -1,5 +1,7 @@
 """Balanced accuracy, baselines, balancing and whitening, against scikit-learn."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,7 +15,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
 from guiapp import OptimizedNearestCentroid, run
-from guiapp.traces.scores import Answers
+from guiapp.traces.scores import Answers, baseline_score
 from tests.helpers import caption
 
 X, Y = make_classification(300, 4, weights=[0.9], class_sep=0.6, random_state=3)
@@ -131,3 +133,20 @@ def test_a_filled_gap_makes_no_outlier():
     for whiten in True, False:
         rows = run("prune", table.assign(kind=codes), fill=True, whiten=whiten).rows()
         assert rows["outlier"][0] == ("no" if whiten else "yes")
+
+
+def test_the_baseline_answers_the_commonest_class_of_the_training_rows():
+    split = run("prune").trace.split
+    # Class 1 leads in training, and class 0 among the test rows.
+    order = np.argsort(-split.dataset.y, kind="stable")
+    lopsided = replace(split, order=np.roll(order, -20), train_count=400)
+    X_train, y_train, X_test, y_test = parts(lopsided)
+    expected = DummyClassifier().fit(X_train, y_train).score(X_test, y_test)
+    assert baseline_score(lopsided) == expected < 0.5
+
+
+def test_a_class_with_no_rows_has_no_part_in_balanced_accuracy():
+    truth, predictions = np.array([0, 0, 2, 2]), np.array([0, 2, 2, 2])
+    assert Answers(truth, 3).hits(predictions).balanced == balanced_accuracy_score(
+        truth, predictions
+    )
