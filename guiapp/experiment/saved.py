@@ -98,6 +98,8 @@ def read_saved(path: Path, report: Report = lambda _: None) -> Saved:
             return Saved(_experiment(document, data), Lecture(slides))
     except InputError as error:
         raise InputError(f"Could not open {path.name}: {error}") from error
+    except MemoryError:
+        raise  # the file may be whole
     # Damage can surface as nearly any exception, in the zip, in the JSON or in a value.
     except Exception as error:
         raise InputError(f"{path.name} is damaged, or is not a guiapp file.") from error

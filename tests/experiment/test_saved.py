@@ -77,6 +77,14 @@ def test_a_version_1_file_opens_whole():
     np.testing.assert_array_equal(dataset.X[:3], [[1.5, 1], [2.5, 2], [4.5, 4]])
 
 
+def test_a_lack_of_memory_is_not_called_damage():
+    def run_out(_):
+        raise MemoryError
+
+    with pytest.raises(MemoryError):
+        open_saved(VERSION_1, run_out)
+
+
 def test_a_newer_file_says_to_upgrade(path):
     rewrite(path, lambda document: document.update(version=saved.VERSION + 1))
     with pytest.raises(InputError, match="newer guiapp"):
