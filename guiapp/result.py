@@ -4,12 +4,10 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from guiapp.data.decisions import Decided
@@ -17,6 +15,7 @@ from guiapp.data.examples import EXAMPLES
 from guiapp.data.options import ColumnOptions, Preparation, ReadOptions
 from guiapp.errors import InputError, check_display
 from guiapp.experiment import running
+from guiapp.experiment.keywords import as_asked, checked_step, plain_values, refuse_unknown
 from guiapp.experiment.lecture import NO_LECTURE, Lecture
 from guiapp.experiment.opening import Data, open_with_lecture
 from guiapp.experiment.pinning import pin_label, run_pin
@@ -89,8 +88,8 @@ class Result:
         """
         from guiapp.export.notebook import whole_figure
 
-        _refuse_unknown(options, FORMATS["png"].options, "A figure")
-        return whole_figure(self.job(step, ExportOptions(**_plain(options))))
+        refuse_unknown(options, FORMATS["png"].options, "A figure")
+        return whole_figure(self.job(step, ExportOptions(**plain_values(options))))
 
     def plot(self, panel: str, ax: "Axes | None" = None, step: int | None = None) -> "Axes":
         """Draws one panel, such as "accuracy", on this Axes or else in a new figure."""
@@ -163,10 +162,10 @@ class Result:
         """
         if format is not None and format not in FORMATS:
             raise InputError(f"There is no format {format!r}. There are: {', '.join(FORMATS)}.")
-        chosen = ExportOptions.take(_plain(options))
+        chosen = ExportOptions.take(plain_values(options))
         meant = self if step is None else replace(self, is_as_saved=False)
         [(format, path)] = meant.files([Path(path)], [format] if format else [], chosen)
-        _refuse_unknown(options, FORMATS[format].options, f"The {format} format")
+        refuse_unknown(options, FORMATS[format].options, f"The {format} format")
         list(self.write(self.job(step, chosen), [(format, path)], overwrite))
 
     def show(self) -> None:
@@ -184,7 +183,7 @@ class Result:
         # matplotlib is loaded only when there is something to draw or write.
         from guiapp.export.job import Job
 
-        step = self.step if step is None else _checked_step(step, self.trace)
+        step = self.step if step is None else checked_step(step, self.trace)
         return Job(
             self.experiment,
             self.trace,
@@ -241,14 +240,14 @@ def compute(
 ) -> Result:
     if command not in METHODS:
         raise InputError(f"There is no command {command!r}. There are: {', '.join(METHODS)}.")
-    method, values = METHODS[command], _plain(options)
+    method, values = METHODS[command], plain_values(options)
     groups = method.settings, method.view, Preparation, ColumnOptions, ReadOptions
     names = [name for group in groups for name in group.specs()]
     if method.is_model:
         names.append("predict")
     if method.takes_decisions:
         names.append("accept_all")
-    _refuse_unknown(values, [*names, *methods_on(method), "step", "slide"], command)
+    refuse_unknown(values, [*names, *methods_on(method), "step", "slide"], command)
     new_data, step = values.pop("predict", None), values.pop("step", None)
     accept_all = values.pop("accept_all", False)
     if not isinstance(accept_all, bool):
@@ -265,7 +264,7 @@ def compute(
         # Read before the fit, so that a slip is refused at once.
         same = ReadOptions(encoding=reading.encoding, decimal=reading.decimal)
         new_table = None if new_data is None else read_new_table(new_data, same, show)
-    experiment = _as_asked(opened, command, values)
+    experiment = as_asked(opened, command, values)
     if new_table and not experiment.record.is_model:
         title = experiment.record.title.lower()
         raise InputError(f"A {title} is no single model, so it cannot predict (--predict).")
@@ -277,7 +276,7 @@ def compute(
         experiment, trace = experiment.with_decisions(decisions), trace.with_decisions(decisions)
 
     if step is not None:
-        step = _checked_step(step, trace)
+        step = checked_step(step, trace)
     elif experiment.step is not None:
         step = min(experiment.step, trace.last_step)
     else:
@@ -297,51 +296,3 @@ def compute(
         is_as_saved=not options,
         input_frame=data.copy(deep=False) if isinstance(data, pd.DataFrame) else None,
     )
-
-
-def _as_asked(opened: Experiment, command: str, values: dict[str, Any]) -> Experiment:
-    if opened.method != command:
-        opened = opened.changed(method=command, picked=opened.source, step=None, zoom=None)
-    outer = {name: values.pop(name, None) for name in methods_on(opened.record)}
-    experiment = opened.asked(**values)
-    for name, value in outer.items():
-        if value is not None:
-            own = {name: value, str(METHODS[name].model_setting): command}
-            own |= {n: v for n, v in values.items() if n in METHODS[name].settings.specs()}
-            experiment = experiment.changed(method=name, picked=experiment.source).changed(**own)
-    if experiment.recipe != opened.recipe or values.keys() & experiment.record.resets_step:
-        # A saved step belongs to the saved settings.
-        experiment = experiment.changed(step=None)
-    for name in filter(None, (experiment.map_view.x_axis, experiment.map_view.y_axis)):
-        # This refuses an axis that is no feature.
-        replace(experiment.source, only=(name,)).dataset(experiment.recipe.preparation)
-    for name, spec in experiment.record.view.specs().items():
-        if spec.names_class and values.get(name) is not None:
-            classes = experiment.source.dataset(experiment.recipe.preparation).classes
-            if values[name] not in classes:
-                raise InputError(f"No class {values[name]!r}. There are: {', '.join(classes)}.")
-    return experiment
-
-
-def _checked_step(step: object, trace: Trace) -> int:
-    if not (isinstance(step, int | np.integer) and 0 <= int(step) <= trace.last_step):
-        raise InputError(f"The step must be from 0 to {trace.last_step} here, not {step!r}.")
-    return int(step)
-
-
-def _plain(options: Mapping[str, Any]) -> dict[str, Any]:
-    """NumPy's numbers and arrays, and pandas' column names, as Python's own."""
-    return {
-        name: v.tolist() if isinstance(v, np.generic | np.ndarray | pd.Index) else v
-        for name, v in options.items()
-    }
-
-
-def _refuse_unknown(options: Mapping[str, Any], known: Sequence[str], taker: str) -> None:
-    for name in options:
-        if name not in known:
-            close = get_close_matches(name, known, n=1)
-            hint = (
-                f"Did you mean {close[0]}?" if close else f"It takes {', '.join(known) or 'none'}."
-            )
-            raise InputError(f"{taker} has no option {name!r}. {hint}")

@@ -92,13 +92,6 @@ def leaves(count: int) -> str:
     return "1 leaf" if count == 1 else f"{count:,} leaves"
 
 
-def growth(alpha: float) -> str:
-    """exp(alpha), even where a float cannot hold it."""
-    if alpha < 20:
-        return number(math.exp(alpha), 3 if alpha > 0.05 else 5)
-    return f"10^{alpha / math.log(10):.1f}"
-
-
 def reading(value: float) -> str:
     """A curve's value, to follow its label in a legend."""
     if isinstance(value, int):

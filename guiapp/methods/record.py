@@ -37,7 +37,6 @@ class Method:
     settings: type[MethodSettings]
     view: type[View] = MapView
     is_model: bool = True  # it is one classifier, and trace.py has `estimator`
-    can_paint: bool = True  # figure.py has `MAP_PLACES`
     # The user decides on `Trace.suggestions`. It runs on every row as it was read, with no split.
     takes_decisions: bool = False
     resets_step: tuple[str, ...] = ()  # settings that choose a step themselves
@@ -47,6 +46,11 @@ class Method:
     # If it works on any one model: the setting that holds that model's command. Its setting that
     # is named like its own command is then a flag of every model's command, and leads here.
     model_setting: str | None = None
+
+    @property
+    def can_paint(self) -> bool:
+        """Then figure.py has `MAP_PLACES`."""
+        return self.is_model
 
     @property
     def can_pin(self) -> bool:

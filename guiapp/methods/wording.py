@@ -45,7 +45,7 @@ class Wording(ABC, Generic[Traced]):
         return []
 
     def story(self, history: Columns, index: int, step: int) -> str:
-        """What happened to one row, given what `Trace.story` gave for it."""
+        """What happened to one row, given what `Trace.history` gave for it."""
         return ""
 
     def advice(self) -> Advice | None:

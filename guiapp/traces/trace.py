@@ -146,7 +146,7 @@ class Trace(ABC):
         """The same steps, showing what the user has decided on them."""
         return self
 
-    def story(self, index: int, report: OnProgress) -> Columns:
+    def history(self, index: int, report: OnProgress) -> Columns:
         """One row's values by step. The first column holds the steps."""
         return {}
 

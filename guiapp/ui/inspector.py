@@ -25,11 +25,11 @@ class Inspector(QWidget):
         super().__init__()
         self._session, self._stage = session, stage
         self._subject: tuple[Trace, int] | None = None
-        self._story: Columns | None = None
-        self._lines_shown: int | None = None  # of the story
+        self._history: Columns | None = None
+        self._lines_shown: int | None = None  # of the history
         self._suspects: Suspects | None = None
         self._lane = Lane(self)
-        self._lane.finished.connect(self._show_story)
+        self._lane.finished.connect(self._show_history)
 
         self.finder, self.reasons = RowFinder(session), ReasonsPage(session)
         for lane in self._lane, self.reasons.lane:
@@ -84,7 +84,7 @@ class Inspector(QWidget):
             table.colour_classes(colours)
 
     def _begin_story(self, subject: tuple[Trace, int] | None, is_final: bool) -> None:
-        self._subject, self._story, self._lines_shown = subject, None, None
+        self._subject, self._history, self._lines_shown = subject, None, None
         self._lane.cancel()
         self._pages.setVisible(bool(subject))
         self.history.show_columns({})
@@ -103,27 +103,27 @@ class Inspector(QWidget):
         ]
         self.values.show_columns({"feature": names, "value": split.X[index]}, "{:.12g}".format)
         if is_final:
-            self._lane.start(lambda report: trace.story(index, report))
+            self._lane.start(lambda report: trace.history(index, report))
 
-    def _show_story(self, story: Columns) -> None:
-        self._story = story
+    def _show_history(self, history: Columns) -> None:
+        self._history = history
         self._tell_story()
 
     def _steps(self) -> np.ndarray:
-        return np.asarray(next(iter((self._story or {}).values()), []))
+        return np.asarray(next(iter((self._history or {}).values()), []))
 
     def _tell_story(self) -> None:
-        if self._subject and self._story and (picture := self._session.picture):
+        if self._subject and self._history and (picture := self._session.picture):
             trace, index = self._subject
             step = self._session.step
             wording = picture.experiment.record.wording(trace, picture.experiment.view.hide_next)
-            self.words.setText(wording.story(self._story, index, step))
+            self.words.setText(wording.story(self._history, index, step))
             steps = self._steps()
             lines = int((steps <= self._last_step_shown(trace)).sum())
             if lines != self._lines_shown:
                 self._lines_shown = lines
-                story: Columns = {name: np.asarray(v)[:lines] for name, v in self._story.items()}
-                self.history.show_columns(story)
+                shown: Columns = {name: np.asarray(v)[:lines] for name, v in self._history.items()}
+                self.history.show_columns(shown)
             self.history.highlight(steps[:lines] == step)
 
     def _last_step_shown(self, trace: Trace) -> int:

@@ -170,7 +170,9 @@ def test_saved_files_and_scripts_keep_the_decisions(method, is_table, tmp_path, 
         score = job.trace.hits(job.step).accuracy
         assert method == "compare" or f"{score:.6f}" in printed
         known = [f"{float(each):.6f}" for each in _floats(again.to_json())]
-        assert all(word in known for word in printed.split() if word[:2] == "0." and len(word) == 8)
+        scores = {word for word in printed.split() if word[:2] == "0." and len(word) == 8}
+        assert scores
+        assert scores <= set(known)
 
 
 def _floats(document):

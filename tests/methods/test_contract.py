@@ -34,7 +34,7 @@ def result(request):
 def test_every_step_has_words_and_a_confusion_matrix(result):
     trace, classes = result.trace, result.trace.split.class_count
     wording = result.experiment.record.wording(trace)
-    history = trace.story(0, lambda _: None)
+    history = trace.history(0, lambda _: None)
     assert 0 <= trace.opening_step <= trace.last_step >= trace.result_step
     for step in range(trace.last_step + 1):
         caption, summary = wording.caption(step), wording.summary(step, ())

@@ -43,7 +43,7 @@ def test_losses_and_residuals_equal_scikit_learns(data, balance, subsample):
     np.testing.assert_allclose(trace.descents[-1].residuals, residuals[-trees:], atol=1e-3)
     own = stages[-1, range(split.train_count), split.y[split.train]]
     np.testing.assert_allclose(trace.suspects(12).values, -np.log(np.sort(own)[:100]))
-    np.testing.assert_allclose(trace.story(3, lambda _: None)["p(own)"], stages[:, 3, split.y[3]])
+    np.testing.assert_allclose(trace.history(3, lambda _: None)["p(own)"], stages[:, 3, split.y[3]])
 
 
 def test_the_caption_works_a_leaf_through():

@@ -56,7 +56,7 @@ def test_standardized_centroids_are_reported_in_the_tables_units():
 def test_a_pruned_rows_story_crosses_the_limit_in_its_pass():
     trace = traced("prune")
     index = int(np.argmax(trace.removed_in == 2))
-    story = trace.story(index, ignore)
+    story = trace.history(index, ignore)
     assert np.greater(story["distance"], story["limit"]).tolist() == [False, True, True, True]
 
 
@@ -77,7 +77,7 @@ def test_the_heaviest_rows_of_large_data_are_marked_and_listed():
     assert len(trace.rounds[-1].rows) < 1200
     np.testing.assert_allclose(suspects.values, np.sort(weights)[::-1][:100])
     np.testing.assert_allclose(weights[suspects.indices], suspects.values)
-    story = trace.story(suspects.indices[0], ignore)
+    story = trace.history(suspects.indices[0], ignore)
     assert story["weight"][-1] == pytest.approx(weights.max())
 
 
@@ -161,5 +161,5 @@ def test_the_tree_path_equals_a_grid_search():
     assert trace.curves["leaves"][step] == tree.get_n_leaves()
     assert trace.curves["test_accuracy"][step] == tree.score(X_test, y_test)
     for index in range(0, 140, 20):
-        told = trace.story(index, ignore)["prediction"][step]
+        told = trace.history(index, ignore)["prediction"][step]
         assert told == str(tree.predict(X[[index]])[0])

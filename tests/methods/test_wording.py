@@ -56,7 +56,7 @@ def test_boosting_does_the_arithmetic():
     assert "ln((1 − 0.106) / 0.106) = 2.13" in caption(trace, 1)
     assert "exp(alpha) = 8.42" in caption(trace, 1)
     index = trace.suspects(2).indices[0]
-    story = trace.story(index, lambda _: None)
+    story = trace.history(index, lambda _: None)
     assert "wrong, so its weight becomes 0.00204 × 8.42 ÷ 1.79 = 0.00962" in wording(trace).story(
         story, index, 1
     )

@@ -49,7 +49,7 @@ class BoostTrace(EnsembleTrace):
         weights = now.weights[order] / self.split.train_count
         return Suspects(f"Heaviest rows in round {step}", now.rows[order], "weight", weights, step)
 
-    def story(self, index: int, report: OnProgress) -> Columns:
+    def history(self, index: int, report: OnProgress) -> Columns:
         votes = self.member_votes(index)
         columns: Columns = {"round": np.arange(1, len(votes) + 1), "vote": self.labels(votes)}
         if index < self.split.train_count:

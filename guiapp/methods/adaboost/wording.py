@@ -1,11 +1,13 @@
 """AdaBoost in words."""
 
+import math
+
 import numpy as np
 
 from guiapp.methods.adaboost.trace import BoostTrace
 from guiapp.methods.ensemble_wording import EnsembleWording
 from guiapp.traces.trace import Columns
-from guiapp.words import growth, number, sentences
+from guiapp.words import number, sentences
 
 
 class BoostWording(EnsembleWording[BoostTrace]):
@@ -37,7 +39,7 @@ class BoostWording(EnsembleWording[BoostTrace]):
         return sentences(
             f"{opening}; the rows it gets wrong weigh {error} in all, which is its error.",
             f"Alpha = {formula} = {number(alpha)}, so their weights grow by "
-            f"exp(alpha) = {growth(alpha)} before all are rescaled.",
+            f"exp(alpha) = {_exp(alpha)} before all are rescaled.",
             self.ending(step),
         )
 
@@ -59,11 +61,18 @@ class BoostWording(EnsembleWording[BoostTrace]):
         # In logarithms, since exp(alpha) can overflow.
         total = float(np.logaddexp(np.log(error) + alpha, np.log1p(-error)))
         after = weights[step] if step < len(weights) else weight * np.exp(alpha * wrong - total)
-        factor = f" × {growth(alpha)}" if wrong else ""
+        factor = f" × {_exp(alpha)}" if wrong else ""
         return (
-            f"{opening}, so its weight becomes {number(weight)}{factor} ÷ {growth(total)} = "
+            f"{opening}, so its weight becomes {number(weight)}{factor} ÷ {_exp(total)} = "
             f"{number(after)}. The divisor brings the sum of all weights back to 1."
         )
 
 
 WORDING = BoostWording
+
+
+def _exp(alpha: float) -> str:
+    """exp(alpha), even where a float cannot hold it."""
+    if alpha < 20:
+        return number(math.exp(alpha), 3 if alpha > 0.05 else 5)
+    return f"10^{alpha / math.log(10):.1f}"

@@ -46,7 +46,7 @@ class BagTrace(EnsembleTrace):
     def suspects(self, step: int) -> Suspects:
         return self.outvoted
 
-    def story(self, index: int, report: OnProgress) -> Columns:
+    def history(self, index: int, report: OnProgress) -> Columns:
         votes = self.member_votes(index)
         columns: Columns = {"member": np.arange(1, len(votes) + 1), "vote": self.labels(votes)}
         if index < self.split.train_count:

@@ -192,7 +192,7 @@ class PruneTrace(Trace):
         label = split.dataset.classes[code]
         return Reasons(f"Its distance from the centroid of class {label:.40}:", parts)
 
-    def story(self, index: int, report: OnProgress) -> Columns:
+    def history(self, index: int, report: OnProgress) -> Columns:
         point = self.rows[[index]].T
         boundaries = [step.states[self.split.y[index]].boundary for step in self.steps]
         return {

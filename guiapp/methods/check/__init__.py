@@ -23,6 +23,5 @@ METHOD = Method(
     settings=CheckSettings,
     view=View,
     is_model=False,
-    can_paint=False,
     takes_decisions=True,
 )

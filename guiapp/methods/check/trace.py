@@ -175,7 +175,7 @@ class CheckTrace(Trace):
     def suspects(self, step: int) -> Suspects:
         return self._suspects
 
-    def story(self, index: int, report: OnProgress) -> Columns:
+    def history(self, index: int, report: OnProgress) -> Columns:
         places = np.flatnonzero(self.indices == index)
         return {"step": places + 1, "column": [self.proposals[each].column for each in places]}
 

@@ -123,6 +123,5 @@ METHOD = Method(
     settings=CompareSettings,
     view=CompareView,
     is_model=False,
-    can_paint=False,
     offers=_offers,
 )

@@ -64,7 +64,7 @@ class GradientTrace(EnsembleTrace):
         title = f"Largest losses after round {step}"
         return Suspects(title, now.worst[order], "loss", now.worst_losses[order], step)
 
-    def story(self, index: int, report: OnProgress) -> Columns:
+    def history(self, index: int, report: OnProgress) -> Columns:
         stages = np.concatenate(list(self.model.staged_predict_proba(self.split.X[[index]])))
         probabilities = stages[: self.last_step]
         return {

@@ -103,7 +103,6 @@ METHOD = Method(
     package=__name__,
     settings=SweepSettings,
     is_model=False,
-    can_paint=False,
     resets_step=("model", "sweep", "values"),
     actions=(_ADOPT,),
     offers=lambda chosen: chosen["sweep"].offers,

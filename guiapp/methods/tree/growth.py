@@ -96,7 +96,7 @@ class GrowthTrace(Subtrees):
         curves = {name: curve[1:] for name, curve in exported(self.curves).items()}
         return {"step": np.arange(1, self.last_step + 1), **self._split_columns(), **curves}
 
-    def story(self, index: int, report: OnProgress) -> Columns:
+    def history(self, index: int, report: OnProgress) -> Columns:
         return {
             "step": np.arange(self.last_step + 1),
             "prediction": self.labels(self.predictions_by_alpha(index)[::-1]),

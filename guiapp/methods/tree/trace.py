@@ -93,7 +93,7 @@ class TreeTrace(Subtrees):
             **exported(self.curves),
         }
 
-    def story(self, index: int, report: OnProgress) -> Columns:
+    def history(self, index: int, report: OnProgress) -> Columns:
         steps = np.arange(self.last_step + 1)
         return {
             "step": steps,
