@@ -14,13 +14,13 @@ PAGES = {
 }
 
 
-def blocks(language):
+def blocks(language, texts):
     pattern = re.compile(rf"```{language}\n(.*?)```", re.DOTALL)
-    return sorted(block for text in PAGES.values() for block in pattern.findall(text))
+    return [block for text in texts for block in pattern.findall(text)]
 
 
 @pytest.mark.parametrize(
-    "command", re.findall(r"^guiapp (.*)", "".join(blocks("sh")), re.MULTILINE)
+    "command", sorted(re.findall(r"^guiapp (.*)", "".join(blocks("sh", PAGES.values())), re.M))
 )
 def test_commands(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -30,8 +30,13 @@ def test_commands(command, tmp_path, monkeypatch):
     )
 
 
-@pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code[:30])
-def test_python(code):
+@pytest.mark.parametrize(
+    "page", [page for page, text in PAGES.items() if "```python" in text], ids=lambda p: p.name
+)
+def test_python(page, tmp_path, monkeypatch):
+    """A page's blocks follow on from one another."""
+    monkeypatch.chdir(tmp_path)
+    code = "".join(blocks("python", [PAGES[page]]))
     assert "assert" in code
     exec(code, {})
 
@@ -42,3 +47,17 @@ def test_links():
     ]
     assert len(links) > 10
     assert [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_links_to_headings():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", PAGES[page.resolve()], re.MULTILINE)
+        return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+    links = [
+        (page.parent / (name or page.name), anchor)
+        for page, text in PAGES.items()
+        for name, anchor in re.findall(r"]\(([^)#]*)#([^)]+)", text)
+    ]
+    assert len(links) > 10
+    assert [(page.name, anchor) for page, anchor in links if anchor not in anchors(page)] == []

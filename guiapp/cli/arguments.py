@@ -19,7 +19,7 @@ from guiapp.setting import Settings, Spec
 
 _DATA = f"a table, a .guiapp file or an example: {', '.join(EXAMPLES)}"
 COMMANDS = "Commands, which need no display (guiapp COMMAND --help tells more):\n" + "\n".join(
-    f"  guiapp {name:<7} DATA   {method.about}" for name, method in METHODS.items()
+    f"  guiapp {name:<8} DATA   {method.about}" for name, method in METHODS.items()
 )
 
 

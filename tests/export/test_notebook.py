@@ -46,3 +46,14 @@ def test_a_panel_goes_on_the_users_axes_and_leaves_it_in_place(result):
 def test_a_notebook_gets_a_picture(result):
     for shown in result, result.plot("alpha").figure:
         assert np.asarray(Image.open(io.BytesIO(shown._repr_png_()))).std() > 10
+
+
+@pytest.mark.parametrize("is_own", [False, True])
+@pytest.mark.parametrize("loc", ["center", "right"])
+def test_the_title_stays_above_the_legend_when_the_user_sets_one(result, is_own, loc):
+    ax = result.plot("accuracy", Figure().subplots() if is_own else None)
+    ax.set_title("Mine", loc=loc)
+    ax.figure.draw_without_rendering()
+    title, legend = ax.title.get_window_extent(), ax.get_legend().get_window_extent()
+    assert title.y0 > legend.y1 - 2
+    assert title.x0 == pytest.approx(legend.x0, abs=3)
