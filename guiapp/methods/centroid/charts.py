@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 
 from guiapp.data.dataset import Floats
 from guiapp.figures.artists import Group, Points
@@ -19,6 +20,7 @@ from guiapp.words import capital, number
 
 # A pass's transition. Until the first of these, the rows outside are only ringed.
 FADE, GLIDE, TIGHTEN = (0.25, 0.48), (0.5, 0.76), (0.76, 1.0)
+CROWD = 12  # with more classes, small marks would only cover each other
 INITIAL = Mark("o", 9, rgba("#000000"), rgba("#ffffff"))
 
 
@@ -94,7 +96,9 @@ class DistancePlot(Panel):
         self._bands = [self.band([0, 0], 1, 1, face) for face in faces]
         for band in self._bands:
             band.set_animated(True)
-        self._lines = [self.moving_line(Stroke(theme.colour(code), 1.5)) for code in classes]
+        colours = [theme.colour(code) for code in classes]
+        self._lines = LineCollection([], colors=colours, linewidths=1.5, zorder=2, animated=True)
+        ax.add_collection(self._lines, autolim=False)
         self.upright(1, self._limit)
 
     def depends_on(self, moment: Moment) -> int:
@@ -107,8 +111,7 @@ class DistancePlot(Panel):
         x = (np.arange(BINS + 1) / BINS_TO_LIMIT).repeat(2)[1:-1]
         for band, counts in zip(self._bands, [removed, *classes], strict=False):
             band.set_xy(band_outline(x, 0.1, counts))
-        for line, counts in zip(self._lines, classes, strict=True):
-            line.set_data(x, counts)
+        self._lines.set_segments([np.column_stack([x, counts]) for counts in classes])
 
 
 class PassScore(StepChart):
@@ -198,8 +201,9 @@ class PathPlot(Panel):
         if self.hides_next:
             moved = np.flatnonzero((paths != paths[0]).any(axis=(0, 1))).tolist()
         self._lines.set_data(*joined(paths.T[code] for code in moved))
+        stops = moved if len(moved) <= CROWD else []
         self._points.groups = [
-            *((paths[:, :, code], theme.mark(code, 7, 1)) for code in moved),
+            *((paths[:, :, code], theme.mark(code, 7, 1)) for code in stops),
             (paths[0].T, INITIAL),
             *centroid_markers(theme, paths[-1], 11, moved),
         ]

@@ -21,6 +21,7 @@ from guiapp.figures.scene import MAPS_FROM, THIRDS, Scene, row
 from guiapp.figures.theme import DASHED, Mark, Stroke, faded
 from guiapp.methods.centroid import PruneSettings, PruneView
 from guiapp.methods.centroid.charts import (
+    CROWD,
     GLIDE,
     INITIAL,
     TIGHTEN,
@@ -94,7 +95,8 @@ def _legend(trace: PruneTrace, cloud: Cloud, hides_next: bool, step: int) -> lis
 
 
 def _has_border_points(trace: PruneTrace, plane: Plane) -> bool:
-    return plane.is_exact and trace.settings.optimize and trace.settings.rule != "ellipse"
+    has_one = trace.settings.optimize and trace.settings.rule != "ellipse"
+    return has_one and plane.is_exact and trace.split.class_count <= CROWD
 
 
 def _with_boundaries(trace: PruneTrace, cloud: Cloud, centroids: Floats) -> Limits:

@@ -75,7 +75,7 @@ class TreeTrace(Subtrees):
         if step == self.last_step:
             return np.empty(0, np.intp)
         now, then = self.path.leaves(self.alpha(step)), self.path.leaves(self.alpha(step + 1))
-        return np.setdiff1d(then, now)
+        return np.setdiff1d(then, now, assume_unique=True)
 
     def results(self) -> dict[str, Any]:
         curves = exported(self.curves)
