@@ -53,6 +53,17 @@ def test_a_gif_has_the_transitions_and_ends_on_the_last_step(pruning, tmp_path):
     assert all(np.array_equal(each[60:300, :300], frames[0][60:300, :300]) for each in frames)
 
 
+def test_a_gif_keeps_the_pale_regions_of_three_classes_apart(tmp_path):
+    chosen = job("prune", "heavy-tails", steps="0", step=0)
+    export(chosen, "gif", path := tmp_path / "film.gif")
+    true = render(chosen)[..., :3].reshape(-1, 3)
+    with Image.open(path) as film:
+        shown = np.asarray(film.convert("RGB")).reshape(-1, 3)
+    _, firsts, counts = np.unique(true, axis=0, return_index=True, return_counts=True)
+    paper_and_regions = firsts[np.argsort(-counts)[:4]]
+    assert shown[paper_and_regions].tolist() == true[paper_and_regions].tolist()
+
+
 def test_frames_cover_the_range(tmp_path):
     some = job("boost", rounds=9, first_step=3, last_step=5)
     export(some, "frames", tmp_path / "round.png")
