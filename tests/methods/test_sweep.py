@@ -232,3 +232,16 @@ def test_a_sweep_refuses_to_predict_before_it_fits(monkeypatch):
     monkeypatch.setattr(fitting.Candidates, "predict", None)
     with pytest.raises(InputError, match="no single model"):
         guiapp.run("tree", UNEVEN, target="kind", sweep="alpha", predict=UNEVEN)
+
+
+@pytest.mark.parametrize(
+    ("sweep", "values"),
+    [
+        ("depth=full,10,2", [2, 10, "full"]),
+        ("alpha=0.01,none", ["none", 0.01]),
+        ("max_features=9,sqrt,1", [1, "sqrt", 9]),
+    ],
+)
+def test_values_rise_along_the_curve_however_they_are_typed(sweep, values):
+    result = guiapp.run("forest", "wine", sweep=sweep, rounds=1)
+    assert result.to_json()["sweep"]["values"] == values

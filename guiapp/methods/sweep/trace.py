@@ -134,7 +134,7 @@ def candidates_of(recipe: Recipe[SweepSettings], split: Split) -> Candidates:
     if settings.values.strip().lower() == AUTO:
         values = suited_values(name, spec, split.train_count, len(split.dataset.features))
     else:
-        values = parse_values(spec, settings.values)
+        values = parse_values(spec, settings.values, len(split.dataset.features))
     return Candidates(settings.method, recipe.model_settings, name, values)
 
 

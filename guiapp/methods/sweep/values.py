@@ -1,5 +1,6 @@
 """Which settings can be swept, and over which values. Nothing heavy is imported here."""
 
+import math
 import re
 
 from guiapp.errors import InputError
@@ -63,8 +64,8 @@ def suited_values(name: str, spec: Spec, rows: int, features: int) -> list[Value
     return list(dict.fromkeys(values))
 
 
-def parse_values(spec: Spec, text: str) -> list[Value]:
-    """In the order given, and each once."""
+def parse_values(spec: Spec, text: str, features: int) -> list[Value]:
+    """Each once, and in rising order, since a curve joins them."""
     values = list(dict.fromkeys(spec.parse(each) for each in text.split(",") if each.strip()))
     if AUTO in values:
         raise InputError(f"Auto is no value of its own. List numbers for {spec.label.lower()}.")
@@ -72,4 +73,5 @@ def parse_values(spec: Spec, text: str) -> list[Value]:
         raise InputError(
             f"A sweep takes 1 to {MOST_VALUES} values with commas between them, not {len(values)}."
         )
-    return values
+    sizes = {"none": 0, "log2": math.log2(features), "sqrt": math.sqrt(features), "full": math.inf}
+    return sorted(values, key=lambda value: sizes[value] if isinstance(value, str) else value)
