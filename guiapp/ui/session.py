@@ -74,7 +74,17 @@ class Session(QObject):
         state = self._state.with_experiment(self.experiment.changed(**values))
         if values.keys() & self.experiment.record.resets_step:
             state = state.with_tab(step=None)
+        if state.tab.step is None and self._asks_anew(state.experiment):
+            state = state.with_tab(step=0)
         self.restore(state)
+
+    def _asks_anew(self, experiment: Experiment) -> bool:
+        """Whether a class is to guess at another run, which must then not open on its answer."""
+        before = self.experiment
+        is_other_tab = experiment.record.tab != before.record.tab
+        # A model keeps its place as its settings change, since one of them may name the step.
+        is_other_study = not experiment.record.is_model and experiment.recipe != before.recipe
+        return experiment.view.hide_next and (is_other_tab or is_other_study)
 
     def set_experiment(self, experiment: Experiment) -> None:
         self.restore(self._state.with_experiment(experiment))

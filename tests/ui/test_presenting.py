@@ -116,3 +116,10 @@ def test_the_dialog_writes_a_handout_of_the_enlarged_panel(app, answers, tmp_pat
         "pass 1 of",
         "pass 3 of",
     ]
+
+
+def test_while_a_class_guesses_no_run_opens_on_its_answer(app):
+    assert app.press("H", "Ctrl+3").settle().player.step == 0 < app.trace.result_step
+    assert app.press("Ctrl+5").settle().player.step == 0
+    app.type("Values", "0, 0.005, 0.2").settle()
+    assert app.player.step == 0 < app.trace.result_step
