@@ -84,7 +84,7 @@ def test_the_curve_is_scikit_learns(command, data, options, theirs, parameter, s
     np.testing.assert_allclose(
         [ours["mean"], ours["std"], ours["train_mean"]], expected, atol=1e-12
     )
-    assert ours["best"] == ours["values"][expected[0].argmax()]
+    assert ours["best"] == ours["values"][expected[0].round(12).argmax()]
 
 
 @pytest.mark.parametrize(("command", "name"), EVERY_SETTING)
