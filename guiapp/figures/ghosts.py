@@ -40,7 +40,8 @@ def with_ghost(scene: Scene, ghost: Ghost) -> Scene:
         for slot in scene.slots
     ]
     key = Key(f"pinned: {ghost.label}", _ghostly(scene.theme, Stroke(scene.theme.ink)))
-    if not any(isinstance(slot.panel, ChartWithGhost) for slot in slots):
+    has_chart = any(isinstance(slot.panel, ChartWithGhost) for slot in slots)
+    if not (has_chart or (ghost.beside and _maps(slots))):
         key = Key(f"{key.label} (no curve here to compare)")
     if ghost.beside:
         slots = _with_map(slots, ghost)

@@ -7,6 +7,7 @@ import pytest
 
 import guiapp
 from guiapp.experiment import pinning
+from guiapp.experiment.running import run
 from guiapp.experiment.saved import open_saved, save
 from guiapp.export.job import Job
 from guiapp.figures.ghosts import ChartWithGhost
@@ -89,3 +90,9 @@ def test_a_sweep_has_a_ghost_only_over_the_same_values(values, has_ghost):
     scene = pinned_scene(first, model="forest", values=values)
     assert isinstance(scene.panel("validation"), ChartWithGhost) == has_ghost
     assert scene.legend(0)[-1].text.startswith("pinned: model bag")
+
+
+def test_a_pinned_map_needs_no_apology_for_the_lack_of_a_chart():
+    pinned = experiment("prune", charts="none").with_pin(0)
+    beside = pinned.changed(pin=replace(pinned.pin, beside=True), sigma=2.0)
+    assert Job(beside, run(beside), 0).scene().legend(0)[-1].text == "pinned: sigma 3"
