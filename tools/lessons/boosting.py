@@ -60,7 +60,7 @@ LESSONS[Lesson("label-noise", "Boosting with wrong labels")] = [
     ask(
         noisy,
         "Try it: see who gets the weight",
-        "Press Page Down, and watch which markers grow. Click a large one to read its story.",
+        "Press Page Down, and watch which markers grow. A diamond frames each wrong label.",
         1,
         10,
         enlarged="member",
