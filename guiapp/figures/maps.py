@@ -42,9 +42,17 @@ class Map(Panel):
 
     def scales(self) -> tuple[Scale, Scale]:
         limits, (x_name, y_name) = self.asked, self.plane.names
-        names = self.plane.split.dataset.classes if self.plane.is_strip else ()
-        x = Scale(limits.left, limits.right, x_name)
-        return x, Scale(limits.bottom, limits.top, y_name, names=names)
+        x = Scale(limits.left, limits.right, x_name, names=self._tick_names(0))
+        return x, Scale(limits.bottom, limits.top, y_name, names=self._tick_names(1))
+
+    def _tick_names(self, axis: int) -> tuple[str, ...]:
+        dataset, features = self.plane.split.dataset, self.plane.features
+        if self.plane.is_strip and axis == 1:
+            return dataset.classes
+        is_category = (
+            features and dataset.encoding and dataset.encoding[features[axis]].value is not None
+        )
+        return ("no", "yes") if is_category else ()
 
     def plot(self, ax: Axes) -> None:
         width, height = round(ax.bbox.width), round(ax.bbox.height)

@@ -24,6 +24,8 @@ from guiapp.ui.session import Session
 from guiapp.ui.stage import Stage
 from guiapp.ui.widgets import Activity
 
+_BUSY = "An export is running. Wait for it, or cancel it."
+
 
 class Exporter(QObject):
     told = Signal(object)
@@ -48,7 +50,7 @@ class Exporter(QObject):
         """None, with the reason, if nothing can be exported now."""
         job, picture = self._stage.job(), self._session.picture
         if self._writing.busy:
-            self.failed.emit(InputError("An export is running. Wait for it, or cancel it."))
+            self.failed.emit(InputError(_BUSY))
         elif not (job and picture and picture.complete):
             self.failed.emit(InputError("There is nothing to export until the fit has ended."))
         else:
@@ -87,6 +89,10 @@ class Exporter(QObject):
             dialog.open()
 
     def save(self, job: Job, format: Format) -> None:
+        # A slow prediction's dialog can open after another export has begun.
+        if self._writing.busy:
+            self.failed.emit(InputError(_BUSY))
+            return
         name = f"{Path(job.experiment.source.origin.name).stem}-{job.experiment.method}"
         if job.predicted and format.name == "predictions":
             name = Path(job.predicted.table.name).stem

@@ -7,7 +7,7 @@ from sklearn.metrics import confusion_matrix, recall_score
 from guiapp.export.images import render
 from guiapp.figures.artists import Points
 from guiapp.figures.panel import Moment
-from tests.helpers import job
+from tests.helpers import job, table_source
 
 
 def shown(chosen, name):
@@ -68,3 +68,12 @@ def test_the_baseline_is_drawn_at_the_commonest_class_share():
     levels = [line.get_ydata()[0] for line in ax.lines if list(line.get_xdata()) == [0, 1]]
     assert min(levels) == pytest.approx(share)
     assert f"commonest class {share:.3f}" in [each.get_text() for each in ax.texts]
+
+
+def test_an_axis_for_one_value_of_a_category_reads_no_and_yes():
+    table = table_source(age=np.arange(30.0), sex=list("fmm" * 10), y=list("abb" * 10))
+    ax = shown(job("tree", table, x_axis="sex=f", y_axis="age"), "regions").ax
+    assert [(each.get_position()[0], each.get_text()) for each in ax.get_xticklabels()] == [
+        (0, "no"),
+        (1, "yes"),
+    ]

@@ -6,6 +6,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from guiapp.experiment.saved import open_saved
+from guiapp.export.formats import FORMATS
 from guiapp.ui.file_dialogs import recent_files
 from tests.ui.driver import LEFT, wait_until
 
@@ -182,6 +183,10 @@ def test_the_window_works_during_an_export_and_a_cancel_writes_nothing(app, answ
     app.choose("Format", "Animation as GIF").click("Save")
     wait_until(app.bench.exporter.activity.isVisible)
     assert app.press("Right").player.step == 2
+    refusals = []
+    app.bench.exporter.failed.connect(refusals.append)
+    app.bench.exporter.save(app.stage.job(), FORMATS["png"])
+    assert "An export is running" in str(*refusals)
     app.click("Cancel")
     wait_until(lambda: not any(folder.iterdir()))
     assert not app.bench.exporter.activity.isVisible()
