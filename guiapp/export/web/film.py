@@ -122,5 +122,5 @@ def _as_address(pixels: Pixels, lossless: bool) -> str:
     if lossless:
         image.save(file, "WEBP", lossless=True, quality=20, method=2)  # here quality is effort
     else:
-        image.save(file, "WEBP", quality=66)
+        image.save(file, "WEBP", quality=56)
     return f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"
