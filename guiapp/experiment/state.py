@@ -50,6 +50,10 @@ class Experiment:
         return self.record.view.from_chosen(self.view_values)
 
     @property
+    def title(self) -> str:
+        return f"{self.view.title or self.record.title} on {self.source.origin.name}"
+
+    @property
     def map_view(self) -> MapView:
         return MapView.from_chosen(self.view_values)
 

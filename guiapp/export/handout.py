@@ -14,7 +14,7 @@ from PIL import Image
 from guiapp.export.facts import settings_facts
 from guiapp.export.job import Job
 from guiapp.export.options import AUTO, LETTER
-from guiapp.export.parts import Part, key_steps, run_title, slides
+from guiapp.export.parts import Part, key_steps, slides
 from guiapp.figures.blitter import Blitter
 from guiapp.figures.maps import Map
 from guiapp.figures.panel import Moment
@@ -101,7 +101,7 @@ def _run_pages(job: Job, steps: list[int]) -> Iterator[PaperPage]:
     about = f"{data_line(job.trace)}."
     if settings := settings_facts(job):
         about += f" {capital(', '.join(settings))}."
-    return _pages(job, [Part(job, run_title(job), about, steps)])
+    return _pages(job, [Part(job, job.experiment.title, about, steps)])
 
 
 def _lecture_pages(job: Job) -> Iterator[PaperPage]:

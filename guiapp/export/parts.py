@@ -21,10 +21,6 @@ class Part(NamedTuple):
     steps: list[int]
 
 
-def run_title(job: Job) -> str:
-    return f"{job.experiment.record.title} on {job.trace.split.dataset.name}"
-
-
 def key_steps(job: Job) -> list[int]:
     """Those that were asked for, or else a few that tell the run's story."""
     steps = list(job.steps)
@@ -56,4 +52,4 @@ def slides(job: Job) -> Iterator[Part]:
         stops, options = slide.stops(trace), replace(job.options, panel=None)
         shown = Job(slide.experiment, trace, stops[0], options, report)
         find_fonts([slide.title, slide.note])
-        yield Part(shown, slide.title or run_title(shown), slide.note, stops)
+        yield Part(shown, slide.title or shown.experiment.title, slide.note, stops)

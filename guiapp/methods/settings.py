@@ -80,6 +80,11 @@ class View(Settings):
         in_menu=True,
     )
 
+    @property
+    def title(self) -> str | None:
+        """What its steps show, where that is not what the method's title says."""
+        return None
+
     @classmethod
     def from_chosen(cls, values: Mapping[str, Any]) -> Self:
         """Values that it lacks or does not accept were chosen for another method."""

@@ -198,3 +198,8 @@ def test_slides_that_share_a_fit_keep_their_own_views(command, settings, view):
     expected = [each.job().scene().caption(1) for each in results]
     assert expected[0] != expected[1]
     assert [part.job.scene().caption(1) for part in parts] == expected
+
+
+def test_a_growing_trees_handout_is_not_titled_as_pruning(tmp_path):
+    guiapp.run("tree", "ten-points", mode="growing").save(path := tmp_path / "a.pdf", steps=[0])
+    assert texts(path)[0].startswith("Tree growing on ten-points")

@@ -11,7 +11,7 @@ from guiapp.experiment.writing import replacing
 from guiapp.export.facts import data_facts, preparation_facts, settings_facts
 from guiapp.export.job import Job
 from guiapp.export.options import AUTO
-from guiapp.export.parts import Part, key_steps, run_title, slides
+from guiapp.export.parts import Part, key_steps, slides
 from guiapp.export.web.film import Film, Frame, Tile
 from guiapp.methods.wording import TextTable
 from guiapp.words import capital, without_flags
@@ -65,8 +65,8 @@ def _replay(job: Job, pictures: dict[str, int]) -> Section:
     job = replace(job, step=job.step if job.step in steps else steps[0])
     scored = result if result in steps else steps[-1]
     if job.options.steps != AUTO:
-        return _section(Part(job, run_title(job), "", list(steps)), scored, pictures)
-    part = Part(job, run_title(job), "", _by_importance(job, steps)[:_MOST_STEPS])
+        return _section(Part(job, job.experiment.title, "", list(steps)), scored, pictures)
+    part = Part(job, job.experiment.title, "", _by_importance(job, steps)[:_MOST_STEPS])
     section = _section(part, scored, pictures, _MOST_BYTES)
     return section._replace(left_out=len(steps) - len(section.frames))
 

@@ -40,6 +40,10 @@ class TreeView(DiagramView):
         words=("curves", "scores"),
     )
 
+    @property
+    def title(self) -> str | None:
+        return "Tree growing" if self.mode == "growing" else None
+
 
 _BAG = Action(
     "Bag this tree",

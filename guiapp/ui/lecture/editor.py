@@ -31,8 +31,8 @@ class SlideEditor(QObject):
         experiment = session.experiment_to_save()
         if not session.fitter.busy:
             experiment = replace(experiment, step=session.step)
-        title = f"{experiment.record.title} on {experiment.source.origin.name}"
-        return Slide(experiment, title, last_step=THE_END if experiment.step in (0, 1) else None)
+        last_step = THE_END if experiment.step in (0, 1) else None
+        return Slide(experiment, experiment.title, last_step=last_step)
 
     def add(self) -> bool:
         """The view on screen, after the current slide. It tells whether it could."""
