@@ -115,7 +115,7 @@ def plot_baseline(panel: Panel, baseline: float, others: Sequence[Level] = ()) -
     curves += [np.array([(0, y), (width, y)]) for y in heights]
     taken: list[Bbox] = []
     for level, y in zip(levels, heights, strict=True):
-        label = f"{level.name} {level.score:.3f}"
+        label = level.name if panel.hides_readings else f"{level.name} {level.score:.3f}"
         if y < 0:
             label = f"↓ {label}"
         else:
