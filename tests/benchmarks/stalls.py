@@ -47,7 +47,7 @@ def run():
         longest_stall(app, "Importing 10 features", lambda: documents.open_path(table))
         longest_stall(app, "Pruning them", lambda: app.press("Return"))
         longest_stall(app, "Saving them", lambda: app.press("Ctrl+S"))
-        for method in "boost", "bag", "forest":
+        for method in "boost", "bag", "forest", "gradient", "tree", "compare", "sweep", "check":
             longest_stall(
                 app, f"Fitting them: {method}", lambda m=method: app.session.change(method=m)
             )

@@ -97,7 +97,8 @@ def _require_within_limit(rows: int, features: int, classes: int) -> None:
 
 def _check_rows(rows: Rows, random: np.random.Generator, report: Report) -> TableCheck:
     codes = rows.codes
-    different = np.unique(rows.groups * rows.classes + codes) % rows.classes
+    # Asking for indices makes NumPy sort, which lets the window run; its hashing does not.
+    different = codes[np.unique(rows.groups * rows.classes + codes, return_index=True)[1]]
     judged = np.bincount(different)[codes] >= LEAST_CLASS_ROWS
     if judged.any() and np.ptp(codes[judged]) > 0:
         odds = judge_labels(rows, judged, random, part(report, 0, 0.65))
