@@ -60,7 +60,7 @@ class Result:
     @property
     def notes(self) -> tuple[str, ...]:
         """What the user should know about how the table was read."""
-        return self.experiment.source.notes(self.trace.split.dataset)
+        return self.experiment.recipe.notes(self.trace.split.dataset)
 
     def __repr__(self) -> str:
         summary = self.experiment.record.wording(self.trace).summary(self.step, self.notes)
@@ -200,7 +200,7 @@ class Result:
         """Each path with its format."""
         lecturing = self.is_as_saved and len(self.lecture.slides) > 1
         implied = implied_formats(options, bool(self.predicted), self.accepted_all, lecturing)
-        return with_formats(paths, variants, implied)
+        return with_formats(paths, variants, implied, self.input_file)
 
     def write(
         self,
@@ -279,6 +279,8 @@ def compute(
         step = checked_step(step, trace)
     elif experiment.step is not None:
         step = min(experiment.step, trace.last_step)
+    elif _is_question(experiment, options):
+        step = 0
     else:
         step = trace.result_step
     is_file = not isinstance(data, pd.DataFrame) and data not in EXAMPLES
@@ -296,3 +298,10 @@ def compute(
         is_as_saved=not options,
         input_frame=data.copy(deep=False) if isinstance(data, pd.DataFrame) else None,
     )
+
+
+def _is_question(experiment: Experiment, options: Mapping[str, Any]) -> bool:
+    """Whether a class is to guess, so that the picture must not be of the method's answer."""
+    naming_a_step = experiment.settings.specs().keys() & experiment.record.resets_step
+    wants_answer = any(options.get(name) is not None for name in ("predict", *naming_a_step))
+    return bool(options.get("hide_next")) and not wants_answer

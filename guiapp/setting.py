@@ -6,6 +6,8 @@ from typing import Any, Self
 
 from guiapp.errors import InputError
 
+REMARK = ""  # among a list's offers, the key of a line that only explains
+
 
 @dataclass(frozen=True)
 class Spec:

@@ -66,10 +66,25 @@ def class_name(label: str) -> str:
     return f"class {label}" if len(label) == 1 or label.lstrip("-").isdecimal() else brief(label)
 
 
+def class_names_apart(labels: Sequence[str]) -> list[str]:
+    """Whole, if two would otherwise be cut to the same."""
+    names = list(map(class_name, labels))
+    return names if len(set(names)) == len(names) else list(labels)
+
+
+def shared_length(names: Sequence[str]) -> int:
+    """How many letters they all begin with."""
+    return sum(1 for _ in takewhile(lambda each: len(set(each)) == 1, zip(*names, strict=False)))
+
+
+def shared_words(start: str) -> str:
+    """Of a start that names share, the whole words."""
+    return re.sub(r"[^\W_]*$", "", start)
+
+
 def without_shared_start(names: Sequence[str]) -> list[str]:
     """The first name whole, and of the others the words that differ from it."""
-    length = sum(1 for _ in takewhile(lambda each: len(set(each)) == 1, zip(*names, strict=False)))
-    shared = re.sub(r"[^\W_]*$", "", names[0][:length])
+    shared = shared_words(names[0][: shared_length(names)])
     if len(shared) < 5:
         return list(names)
     return [names[0], *(f"…{name.removeprefix(shared)}" for name in names[1:])]

@@ -169,3 +169,13 @@ def test_a_new_table_has_the_categories_of_training_though_it_shows_only_one(wor
     predicted = guiapp.run("tree", old).predict(new)
     assert predicted["prediction"][0] == "a"
     assert predicted.attrs["notes"] == ("1 gap in “zone”, treated as in training.",)
+
+
+@pytest.mark.parametrize("whiten", [True, False])
+def test_the_note_on_gaps_names_what_fills_them(whiten):
+    table = pd.DataFrame(
+        {"a": [1.5, None, 2.5, 4.5] * 9, "b": range(36), "class": list("xxy" * 12)}
+    )
+    result = guiapp.run("prune", table, features="a,b", whiten=whiten)
+    (note,) = (each for each in result.notes if "9 gaps" in each)
+    assert ("median" in note) != whiten

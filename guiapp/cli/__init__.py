@@ -64,7 +64,8 @@ def _run_command(command: str, values: dict[str, Any]) -> int:
     if is_styled and options.paper == AUTO:
         # Paper has a size, a type and a colour of its own.
         variants = ["pdf-frames" if each == "pages" else each for each in variants]
-    files = with_formats(paths, variants, implied_formats(options))
+    table = Path(data) if (data := values.get("data")) else None
+    files = with_formats(paths, variants, implied_formats(options), table)
     for name in "steps", "paper":
         is_taken = any(name in FORMATS[format].options for format, _ in files)
         if getattr(options, name) != AUTO and not is_taken:

@@ -77,7 +77,8 @@ def _command_parser(method: Method) -> _Parser:
         action="append",
         type=Path,
         metavar="FILE",
-        help=f"Write this file; may be repeated. Its extension picks the format: {SUFFIXES}.",
+        help=f"Write this file; may be repeated. Its extension picks the format: {SUFFIXES}. "
+        "A text table's own extension, such as .tsv, writes its corrected copy.",
     )
     output.add_argument(
         "--as",

@@ -13,13 +13,12 @@ from guiapp.data.decisions import Decisions, corrected
 from guiapp.data.examples import Example
 from guiapp.data.generators import make_example
 from guiapp.data.options import Preparation, ReadOptions
-from guiapp.data.split import Split, hold_out
+from guiapp.data.split import UNBALANCED, Split, hold_out
 from guiapp.data.tables.building import build_dataset
 from guiapp.data.tables.table import Role, Table
 from guiapp.data.wording import listed
 from guiapp.errors import InputError
 
-_UNBALANCED = 3  # the ratio of class sizes beyond which plain accuracy misleads
 FOR_TABLES = ("fill", "gap_category", "group_repeats")  # of the preparation's settings
 FOR_ROWS = ("samples", "noise", *FOR_TABLES)
 
@@ -157,7 +156,7 @@ def make_split(source: Source, preparation: Preparation) -> Split:
     score = preparation.score
     if score == "auto":
         sizes = np.bincount((dataset.as_read or dataset).y)
-        score = "balanced" if sizes.max() > _UNBALANCED * sizes.min() else "accuracy"
+        score = "balanced" if sizes.max() > UNBALANCED * sizes.min() else "accuracy"
     standardize = bool(preparation.standardize)
     return Split(
         dataset, order, len(train), standardize, preparation.seed, score, preparation.balance

@@ -12,6 +12,7 @@ from guiapp.data.dataset import Bools, Dataset, Floats, Ints
 from guiapp.errors import InputError
 
 SAMPLE_ROWS = 3000  # the most rows that are drawn as markers
+UNBALANCED = 3  # the ratio of class sizes beyond which plain accuracy misleads
 
 
 class Sample(NamedTuple):
@@ -109,6 +110,13 @@ class Split:
         """Which rows of `sample.both` still have a label that the generator flipped."""
         numbers = self.dataset.row_numbers[self.order[self.sample.both]]
         return np.isin(numbers, self.dataset.flipped) & ~np.isin(numbers, self.dataset.changed)
+
+    @cached_property
+    def rare_classes(self) -> Bools:
+        """Which classes are far smaller than the largest."""
+        sizes = np.bincount(self.y, minlength=self.class_count)
+        is_rare: Bools = UNBALANCED * sizes < sizes.max()
+        return is_rare
 
     @cached_property
     def row_numbers(self) -> Ints:

@@ -27,7 +27,7 @@ def data_facts(job: Job) -> list[str]:
 def preparation_facts(job: Job) -> list[str]:
     split, recipe = job.trace.split, job.experiment.recipe
     hidden = recipe.settings.hidden
-    facts = list(map(without_flags, recipe.source.notes(split.dataset)))
+    facts = list(map(without_flags, recipe.notes(split.dataset)))
     if coded := {each.column for each in split.dataset.origins if each.value is not None}:
         features = counted(int(split.dataset.categorical.sum()), "feature")
         facts.append(f"{counted(len(coded), 'column')} of categories became {features} of 0 or 1.")

@@ -1,7 +1,8 @@
 """The formats, and which one a file gets. Nothing heavy is imported here: --help reads it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 
 from guiapp.errors import InputError
@@ -134,6 +135,12 @@ def formats_of(suffix: str) -> list[str]:
     return [name for name, each in FORMATS.items() if each.suffix == suffix]
 
 
+def copy_suffix(table: Path | None) -> str:
+    """That of a table's corrected copy, which is spelled like the table itself."""
+    suffix = table.suffix.lower() if table else ""
+    return suffix if suffix in (".tsv", ".tab", ".txt", ".data") else ".csv"
+
+
 def implied_formats(
     options: ExportOptions,
     predicting: bool = False,
@@ -151,12 +158,22 @@ def implied_formats(
 
 
 def with_formats(
-    paths: list[Path], variants: list[str], implied: Collection[str] = ()
+    paths: list[Path], variants: list[str], implied: Collection[str] = (), table: Path | None = None
 ) -> list[tuple[str, Path]]:
-    """The files of one extension take its `variants` in order, or else its usual format."""
+    """The files of one extension take its `variants` in order, or else its usual format.
+
+    The extension of the `table` that was read, such as .tsv, stands for its corrected copy.
+    """
     suffixes = [path.suffix.lower() for path in paths]
-    waiting = {}
+    waiting: dict[str, Iterator[str]] = {}
+    if (own := copy_suffix(table)) != ".csv" and own in suffixes:
+        waiting[own] = repeat("corrected")
+        is_spare = sum(name in formats_of(".csv") for name in variants) > suffixes.count(".csv")
+        if is_spare:
+            variants = [name for name in variants if name != "corrected"]
     for suffix in dict.fromkeys([*suffixes, *(FORMATS[name].suffix for name in variants)]):
+        if suffix in waiting:
+            continue
         if not (known := formats_of(suffix)):
             what = suffix or "a file with no extension"
             raise InputError(f"An output (--out) cannot be {what}; use {SUFFIXES}.")

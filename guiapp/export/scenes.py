@@ -52,7 +52,9 @@ def make_scene(
     if pin and pinned and run and not (view.hide_next and pinned.recipe == experiment.recipe):
         before = _method_scene(pinned, pinned.viewed(run.trace), run.plane or plane, theme)
         step = None if trace.steps_align else pin.step
-        scene = with_ghost(scene, Ghost(before, pin_label(experiment), pin.beside, step))
+        settled_at = trace.last_step if trace.settles else None
+        ghost = Ghost(before, pin_label(experiment), pin.beside, step, settled_at)
+        scene = with_ghost(scene, ghost)
     if view.enlarged and view.enlarged in scene.panels:
         scene = scene.alone(view.enlarged)
     maps = [slot.panel for slot in scene.slots if isinstance(slot.panel, Map)]

@@ -13,7 +13,7 @@ from guiapp.figures.artists import Group, grouped, packed
 from guiapp.figures.dots import Dots, Raster, training_dots
 from guiapp.figures.legend import Key
 from guiapp.figures.theme import Mark, Theme, faded
-from guiapp.words import class_name, without_shared_start
+from guiapp.words import class_names_apart, without_shared_start
 
 
 def boldness(wrong: Bools, few: int) -> float:
@@ -46,13 +46,16 @@ class Cloud:
         return packed(colours).take(self.split.y.take(owners)) * (owners >= 0)
 
     def by_kind(self, rows: Ints, kinds: Ints, mark_of: Callable[[int], Mark]) -> list[Group]:
-        return grouped(self.plane.xy[:, rows].T, kinds, mark_of)
+        """The rows of rare classes lie on top, where the common ones cannot bury them."""
+        points, is_rare = self.plane.xy[:, rows].T, self.split.rare_classes[self.split.y[rows]]
+        common = grouped(points[~is_rare], kinds[~is_rare], mark_of)
+        return common + grouped(points[is_rare], kinds[is_rare], mark_of)
 
     def alike(self, rows: Ints, mark: Mark) -> list[Group]:
         return [(self.plane.xy[:, rows].T, mark)] if len(rows) else []
 
     def by_class(self, rows: Ints, alpha: float = 0.85) -> list[Group]:
-        # In turns, so that no class lies wholly on top of another.
+        # In turns, so that of like classes none lies wholly on top of another.
         classes = self.split.class_count
         kinds = rows % max(1, 4 // classes) * classes + self.split.y[rows]
         return self.by_kind(rows, kinds, lambda k: self.theme.mark(k % classes, self.size, alpha))
@@ -89,7 +92,7 @@ class Cloud:
     def keys(self, note: Callable[[int], str] = lambda _: "") -> list[Key]:
         """The classes, each with any note, and the test rows."""
         labels = self.split.dataset.classes
-        names = map(class_name, labels) if len(labels) <= 6 else without_shared_start(labels)
+        names = class_names_apart(labels) if len(labels) <= 6 else without_shared_start(labels)
         keys = [Key(name, self.theme.mark(k, 9, 1), note(k)) for k, name in enumerate(names)]
         if len(self.test):
             label = "test rows"

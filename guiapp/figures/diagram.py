@@ -11,13 +11,14 @@ from guiapp.data.split import Split
 from guiapp.data.wording import counted
 from guiapp.figures.folding import Node, Room, unfold
 from guiapp.figures.legend import Key
+from guiapp.figures.names import elide_apart
 from guiapp.figures.panel import Branch, Moment, Panel, Spot
 from guiapp.figures.text import LEADING, Typeface, literal
 from guiapp.figures.theme import DASHED, DOTTED, Colour, Stroke, Theme, blend
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree import Tree
 from guiapp.traces.conditions import condition
-from guiapp.words import class_name, percent
+from guiapp.words import class_names_apart, percent
 
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 _SLOT = 5.6  # the least width of a box, in font sizes
@@ -41,6 +42,7 @@ class Nodes:
 
     def __init__(self, split: Split, recoder: Recoder, theme: Theme) -> None:
         self.split, self.recoder, self.theme = split, recoder, theme
+        self.class_names = tuple(class_names_apart(split.dataset.classes))
 
     def diagram_keys(self) -> list[Key]:
         remarks = "yes goes left", f"{self.size_name} above each box, class shares below"
@@ -48,7 +50,7 @@ class Nodes:
 
     def leaf_look(self, tree: Tree, node: int) -> LeafLook:
         code, purity = int(tree.predictions[node]), float(tree.shares[node].max())
-        lines = class_name(self.split.dataset.classes[code]), percent(purity)
+        lines = self.class_names[code], percent(purity)
         return LeafLook(lines, self.theme.colour(code), 0.12 + 0.3 * purity**2)
 
     def size(self, tree: Tree, node: int) -> str:
@@ -141,9 +143,14 @@ class Diagram:
         drop = min((height - tall - above - 7) / max(depth, 1), 3.2 * tall)
         left, top = (width - slot * slots) / 2, (height - above + depth * drop) / 2 + 3
         self.boxes, self._texts = {}, {}
+        whole = {node.index: self._lines(node) for node in nodes}
+        tested = tuple(sorted({whole[node.index][0] for node in nodes if node.children}))
         for node in nodes:
             most = _slots_for(node, nodes, slots) * slot - 11
-            lines = [face.elide(line, most) for line in self._lines(node)]
+            lines = [face.elide(line, most) for line in whole[node.index]]
+            if lines[0] != (name := whole[node.index][0]):
+                rivals = tested if node.children else self._looks.class_names
+                lines[0] = elide_apart(rivals, face, most).get(name, lines[0])
             half = max(*map(face.width, lines), 2.6 * face.size) / 2 + 2.5
             x, y = left + node.place * slot, top - node.depth * drop
             self.boxes[node.index] = _Box(x, y, half, tall / 2)
@@ -232,11 +239,8 @@ class Diagram:
         if node.children:
             lines.insert(0, f"{' '.join(self._lines(node))}?")
         if (mix := looks.class_mix(tree, node.index)) is not None:
-            classes = looks.split.dataset.classes
             most = [code for code in np.argsort(-mix, kind="stable")[:4] if mix[code]]
-            lines.append(
-                ", ".join(f"{class_name(classes[k])} {percent(mix[k])}" for k in most) + "."
-            )
+            lines.append(", ".join(f"{looks.class_names[k]} {percent(mix[k])}" for k in most) + ".")
         click: dict[str, object] = {}
         if node.index == self._focus:
             click["branch"] = None

@@ -7,9 +7,10 @@ import numpy as np
 
 from guiapp.data.dataset import Floats, Ints
 from guiapp.data.projection import Limits, Plane
-from guiapp.data.split import SAMPLE_ROWS
+from guiapp.data.split import SAMPLE_ROWS, Split
 
 _CHUNK = 1 << 15  # rows at a time, which stay in the processor's cache
+_MOST_LIFTED = 1000  # rows of rare classes that lie on top; many more would hide the common class
 
 
 class Binned(NamedTuple):
@@ -82,10 +83,18 @@ _training: WeakKeyDictionary[Plane, Dots] = WeakKeyDictionary()
 def training_dots(plane: Plane) -> Dots:
     if plane not in _training:
         split = plane.split
-        if split.test_count:
+        if split.test_count and not split.rare_classes.any():
             _training[plane] = Dots(plane.xy[:, split.train], np.arange(split.train_count))
         else:
-            # Unsplit rows may be sorted by class, and then the last class would cover the others.
-            order = np.random.default_rng(0).permutation(split.train_count)
+            order = _drawing_order(split)
             _training[plane] = Dots(plane.xy.take(order, axis=1), order)
     return _training[plane]
+
+
+def _drawing_order(split: Split) -> Ints:
+    order = np.arange(split.train_count)
+    if not split.test_count:
+        # Unsplit rows may be sorted by class, and then the last class would cover the others.
+        order = np.random.default_rng(0).permutation(order)
+    lifted = np.flatnonzero(split.rare_classes[split.y[order]])[:_MOST_LIFTED]
+    return np.append(np.delete(order, lifted), order[lifted])

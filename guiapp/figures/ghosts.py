@@ -15,7 +15,6 @@ from guiapp.figures.panel import Moment, Panel, Series
 from guiapp.figures.scales import Scale
 from guiapp.figures.scene import Scene, Slot, row
 from guiapp.figures.theme import Mark, Stroke, Theme, faded
-from guiapp.words import reading
 
 _LEAST_MAP = 0.29  # the share of the width that each of two maps gets
 
@@ -25,8 +24,11 @@ class Ghost(NamedTuple):
     label: str  # what it has that the run on screen does not, such as "sigma 3"
     beside: bool  # whether its map is shown
     step: int | None  # None keeps pace with the run on screen
+    settled_at: int | None = None  # the step at which the run on screen has come to rest
 
     def step_for(self, step: int) -> int:
+        if step == self.settled_at:
+            return self.scene.last_step  # an end is compared with an end
         return min(step if self.step is None else self.step, self.scene.last_step)
 
 
@@ -77,7 +79,7 @@ class ChartWithGhost(Panel):
         main = self.ghosts[0]
         reached = main.y[main.x <= self._pinned.place_of(self._ghost.step_for(step))]
         note = f": {main.label}" if len(self.chart.series()) > 1 else ":"
-        note = note + reading(reached[-1].item()) if len(reached) else ""
+        note = note + main.written(reached[-1].item()) if len(reached) else ""
         return [*keys, Key(self._ghost.label, _ghostly(self.theme, main.stroke), note)]
 
     def scales(self) -> tuple[Scale, Scale]:

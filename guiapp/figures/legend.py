@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.transforms import Affine2D, Transform
 
+from guiapp.figures.names import elide_apart
 from guiapp.figures.text import LEADING, Formula, Typeface, literal
 from guiapp.figures.theme import Colour, Mark, Stroke, Theme
 
@@ -61,7 +62,8 @@ def fit_keys(keys: Sequence[Key], face: Typeface, width: float, most_lines: int)
     most_rows = max(1, most_lines - bool(remarks))
     room = width - beside
     while True:
-        shown = [key._replace(label=face.elide(key.label, room)) for key in entries]
+        short = elide_apart(tuple(key.label for key in entries), face, room)
+        shown = [key._replace(label=short[key.label]) for key in entries]
         widths = [beside + face.width(key.text) for key in shown]
         columns = _most_columns(widths, width + _SPACING * face.size)
         if len(shown) <= columns * most_rows or room < 3 * face.size:

@@ -1,6 +1,6 @@
 """A panel: what one titled Axes shows. Its picture depends only on the moment shown."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from guiapp.figures.text import Labels, Typeface
 from guiapp.figures.theme import SMALL, Colour, Mark, Stroke, Theme
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree import Tree
+from guiapp.words import reading
 
 
 class Branch(NamedTuple):
@@ -51,6 +52,7 @@ class Series(NamedTuple):
     x: np.ndarray
     y: np.ndarray
     stroke: Stroke
+    written: Callable[[float], str] = reading  # a value, as its legend has it
 
 
 class Panel:

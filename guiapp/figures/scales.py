@@ -9,6 +9,7 @@ from matplotlib import ticker
 from matplotlib.axis import Axis
 from numpy.typing import ArrayLike
 
+from guiapp.figures.names import elide_apart
 from guiapp.figures.text import Formula, Typeface, literal
 
 
@@ -94,7 +95,8 @@ def ticks_across(scale: Scale, face: Typeface, length: float) -> Ticks:
 
 
 def _elided(scale: Scale, face: Typeface, room: float) -> Scale:
-    return scale._replace(names=tuple(face.elide(name, room) for name in scale.names))
+    short = elide_apart(scale.names, face, room)
+    return scale._replace(names=tuple(short[name] for name in scale.names))
 
 
 def _ticker(scale: Scale, bins: int) -> tuple[ticker.Locator, ticker.Formatter]:

@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from guiapp.data.dataset import Bools, Floats, Ints
+from guiapp.data.dataset import Bools, Dataset, Floats, Ints
 from guiapp.data.decisions import Decisions
 from guiapp.data.options import Preparation
 from guiapp.data.source import Source
 from guiapp.data.split import Split
+from guiapp.data.tables.building import MEDIAN_FILLS
 from guiapp.errors import InputError
 from guiapp.traces.scores import Hits, baseline_score
 
@@ -29,6 +30,14 @@ class Recipe(NamedTuple, Generic[Chosen]):
     preparation: Preparation
     settings: Chosen
     model_settings: Any = None  # of the other method that this one works on, if there is one
+
+    def notes(self, dataset: Dataset) -> tuple[str, ...]:
+        """The source's, saying truly what becomes of the gaps."""
+        notes = self.source.notes(dataset)
+        settings: Any = self.model_settings or self.settings
+        if not settings.takes_gaps:
+            return notes
+        return tuple(each.replace(MEDIAN_FILLS, "The rows' other features fill") for each in notes)
 
 
 @dataclass(frozen=True)
@@ -75,6 +84,7 @@ class Trace(ABC):
     split: Split
 
     steps_align: ClassVar[bool] = True  # whether a step means the same in another run
+    settles: ClassVar[bool] = False  # whether it ends because more steps would change nothing
     # Where decisions changed test rows: the result's score on those rows as they were read.
     score_as_read: float | None = field(default=None, kw_only=True)
 

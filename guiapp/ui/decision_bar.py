@@ -50,7 +50,6 @@ class DecisionBar(QWidget):
             session.experiment_changed,
             session.picture_changed,
             session.step_changed,
-            session.presenting_changed,
         ):
             signal.connect(self._refresh)
         self.hide()
@@ -74,7 +73,7 @@ class DecisionBar(QWidget):
 
     def _refresh(self) -> None:
         decider, state, picture = self._decider, self._session.state, self._session.picture
-        self.setVisible(decider.is_in_front and not state.presenting)
+        self.setVisible(decider.is_in_front)
         if not decider.is_in_front:
             return
         cell, total = decider.suggestion, len(decider.suggestions)

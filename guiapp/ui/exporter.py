@@ -12,7 +12,7 @@ from guiapp.data.wording import counted
 from guiapp.errors import InputError
 from guiapp.experiment.predicting import predict_table, read_new_table
 from guiapp.export.files import check_outputs, export, targets
-from guiapp.export.formats import FORMATS, Format
+from guiapp.export.formats import FORMATS, Format, copy_suffix
 from guiapp.export.images import render
 from guiapp.export.job import Job
 from guiapp.export.own_tables import is_users_table
@@ -100,7 +100,10 @@ class Exporter(QObject):
             name = "lecture"
         if format.suffix == ".csv":
             name += f"-{format.name}"
-        path = file_dialogs.choose_to_write(self._window, "Export", name, format.suffix)
+        suffix = format.suffix
+        if format.name == "corrected":
+            suffix = copy_suffix(job.experiment.source.file)
+        path = file_dialogs.choose_to_write(self._window, "Export", name, suffix)
         if not path:
             return
         try:

@@ -197,7 +197,7 @@ class Sidebar(QScrollArea):
             len(EXAMPLES) if is_table else self.data.findText(source.origin.name)
         )
         self.columns.setVisible(is_table and not source.painted)
-        notes = picture.experiment.source.notes(picture.trace.split.dataset) if picture else ()
+        notes = picture.experiment.recipe.notes(picture.trace.split.dataset) if picture else ()
         about = (
             without_flags(" ".join([f"{data_line(picture.trace)}.", *notes])) if picture else " "
         )

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from guiapp.setting import items
+from guiapp.setting import REMARK, items
 from guiapp.ui.actions import menu_text
 
 
@@ -15,6 +15,7 @@ class TickList(QPushButton):
         super().__init__()
         self._edited = edited
         self._labels: Mapping[str, str] = {}
+        self._remark: str | None = None
         self.ticked: list[str] = []
         self.setMenu(QMenu(self))
         self.menu().aboutToShow.connect(self._fill)
@@ -25,7 +26,8 @@ class TickList(QPushButton):
     minimumSizeHint = sizeHint
 
     def offer(self, labels: Mapping[str, str]) -> None:
-        self._labels = labels
+        self._labels = {item: label for item, label in labels.items() if item != REMARK}
+        self._remark = labels.get(REMARK)
 
     def show_value(self, value: str | None) -> None:
         self.ticked = items(value)
@@ -39,6 +41,8 @@ class TickList(QPushButton):
             action.setCheckable(True)
             action.setChecked(item in self.ticked)
             action.triggered.connect(partial(self._toggle, item))
+        if self._remark:
+            self.menu().addAction(menu_text(self._remark)).setEnabled(False)
 
     def _toggle(self, item: str, *_: object) -> None:
         ticked = [each for each in self.ticked if each != item and each in self._labels]

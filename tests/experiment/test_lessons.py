@@ -155,3 +155,12 @@ def test_the_check_finds_three_slipped_points_and_then_four_labels(traced):
     found = traced("checking", 3).results()
     assert {each["row"] for each in found["values"]} == {18, 65, 130}
     assert {each["row"] for each in found["labels"]} == {7, 58, 96, 110}
+
+
+def test_the_wide_boundary_is_compared_with_the_end_of_the_tight_one():
+    experiment = SLIDES["small-sigma"][-1].experiment
+    trace, last = run(experiment), run(experiment.pinned).last_step
+    pinned = Job(experiment, trace, 0).scene().panel("pinned")
+    assert trace.last_step < last
+    assert pinned.keys(trace.last_step)[0].label.endswith(f"pass {last} of {last}")
+    assert pinned.keys(1)[0].label.endswith(f"pass 1 of {last}")

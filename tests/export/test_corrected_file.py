@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import guiapp
+from guiapp.cli import main
 from guiapp.data.decisions import checked
 from guiapp.data.tables import delimited
 
@@ -68,3 +69,17 @@ def test_only_the_corrections_differ(form, in_blocks, tmp_path, monkeypatch):
     }.items():
         each.save(out := tmp_path / f"{name}.csv", "corrected")
         assert out.read_bytes() == content(True, **FORMS[form])
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".tab", ".txt", ".data"])
+def test_the_copy_may_have_its_table_s_extension(suffix, tmp_path):
+    text = content(False, row=PLAIN.replace(",", "\t"))
+    (path := tmp_path / f"in{suffix}").write_bytes(text)
+    out, log = path.with_stem("out"), tmp_path / "log.csv"
+    command = ["prune", str(path), "--out", str(out)]
+    assert main([*command, "--out", str(log), "--as", "corrected", "--as", "changes"]) == 0
+    assert out.read_bytes() == text
+    assert "old_value" in log.read_text()
+    assert main(command) == 0
+    assert main(["prune", str(path), "--out", str(path), "--overwrite"]) == 2
+    assert main(["prune", "iris", "--out", str(out)]) == 2

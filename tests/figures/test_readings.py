@@ -1,5 +1,7 @@
 """Whether what can be read off a panel is what scikit-learn would say."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, recall_score
@@ -77,3 +79,10 @@ def test_an_axis_for_one_value_of_a_category_reads_no_and_yes():
         (0, "no"),
         (1, "yes"),
     ]
+
+
+def test_a_pin_s_weight_is_written_like_the_run_s_own():
+    chosen = job("boost", "moons", rounds=5)
+    pinned = replace(chosen, experiment=chosen.experiment.with_pin(0))
+    own, *_, ghost = pinned.scene().panel("weights").keys(5)
+    assert ghost.note == f":{own.note}"

@@ -114,3 +114,9 @@ def test_unticking_standardize_brings_whitening_back(launch):
     app = launch(data="iris").settle()
     for is_whitened in False, True:
         assert app.click("Standardize").settle().control("Whiten").isChecked() == is_whitened
+
+
+def test_a_class_can_decide_while_presenting(check):
+    check.press("F11").settle().activate()
+    check.press("K").click("Drop")
+    assert [action for _, action, _ in actions(check)] == ["keep", "drop"]

@@ -10,6 +10,7 @@ from guiapp.data.projection import Limits
 from guiapp.figures.diagram import Diagram
 from guiapp.figures.ensembles.members import Members
 from guiapp.figures.legend import Key
+from guiapp.figures.names import elide_apart
 from guiapp.figures.panel import Moment, Panel, Spot, band_outline
 from guiapp.figures.regions import Grid, Regions, leaf_numbers
 from guiapp.figures.text import LEADING
@@ -165,11 +166,12 @@ class Importances(_Detail):
         room = min(max(map(len, features)) * 0.68 * face.size, 0.45 * width)
         start = room + face.size / 2
         per_share = (width - start - 4 * face.size) / (shares.max() or 1)
+        short = elide_apart(tuple(features[each] for each in np.sort(order)), face, room)
         bars, names, written = [], [], []
         for place, feature in enumerate(order):
             y, end = height - (place + 0.5) * pitch, start + shares[feature] * per_share
             bars.append(band_outline([start, end], y - 0.36 * pitch, y + 0.36 * pitch))
-            names.append((room, y, face.fit(features[feature], room)))
+            names.append((room, y, face.fit(short[features[feature]], room)))
             written.append((end + face.size / 3, y, percent(shares[feature])))
         self._bars.set_verts(bars)
         self._names.show(names)

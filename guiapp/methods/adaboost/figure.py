@@ -57,6 +57,10 @@ def _formula(trace: BoostTrace) -> Formula:
     return Formula(rf"$={rate:g}\,\ln({odds})$" if rate != 1 else rf"$=\ln({odds})$")
 
 
+def _times(weight: float) -> str:
+    return f" ×{number(round(weight, 9))}"
+
+
 class WeightSpread(ByRound):
     name = "weights"
 
@@ -70,15 +74,15 @@ class WeightSpread(ByRound):
         return "Spread of the weights"
 
     def keys(self, step: int) -> list[Key]:
-        heaviest = number(round(self._heaviest[step - 1], 9) if step else 1)
-        return [Key("heaviest", self._line, f" ×{heaviest}"), Key("middle 50%, 90%", self._band)]
+        heaviest = _times(self._heaviest[step - 1] if step else 1)
+        return [Key("heaviest", self._line, heaviest), Key("middle 50%, 90%", self._band)]
 
     def scales(self) -> tuple[Scale, Scale]:
         lowest = min(max(self._spread.min(), 1e-4), 0.6)
         return self.across, log_span(lowest, max(self._heaviest.max(), 1.6), "× equal")
 
     def series(self) -> list[Series]:
-        return [Series("heaviest", self.rounds, self._heaviest, self._line)]
+        return [Series("heaviest", self.rounds, self._heaviest, self._line, _times)]
 
     def values_at(self, step: int) -> list[float]:
         return [self._heaviest[step - 1]]

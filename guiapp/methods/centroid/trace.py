@@ -53,6 +53,8 @@ class PruneTrace(Trace):
     # By index: as `removed_in`, but with the test rows pruned too. None while that is under way.
     removed_from_all: Ints | None = None
 
+    settles = True
+
     @property
     def last_step(self) -> int:
         return len(self.steps) - 1

@@ -8,6 +8,7 @@ from matplotlib.patches import Rectangle
 from guiapp.data.decisions import DROP, SET
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
+from guiapp.figures.names import elide_apart
 from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.scene import Scene, Slot
 from guiapp.figures.theme import Theme
@@ -17,7 +18,7 @@ from guiapp.methods.check.trace import CheckTrace
 from guiapp.methods.check.wording import CheckWording, chance, new_value
 from guiapp.methods.settings import View
 from guiapp.models.checking import WrongValue
-from guiapp.words import class_name, exactly
+from guiapp.words import class_names_apart, exactly
 
 
 def scene(trace: CheckTrace, cloud: Cloud, view: View) -> Scene:
@@ -119,7 +120,11 @@ class SuspectLists(Panel):
                 dataset.features[suspect.feature], room - face.width(f"{row} {value} ")
             )
             return face.fit(f"{row} {name} {value}", room)
-        given, other = (class_name(dataset.classes[k]) for k in (suspect.given, suspect.suggested))
+        names = class_names_apart(dataset.classes)
+        given, other = names[suspect.given], names[suspect.suggested]
+        if face.width(f"{row} {given} → {other}") > room:
+            short = elide_apart(tuple(names), face, (room - face.width(f"{row}  → ")) / 2)
+            given, other = short[given], short[other]
         return face.fit(f"{row} {given} → {other}", room)
 
     def _outcome(self, step: int) -> str:

@@ -13,8 +13,8 @@ from guiapp.methods.settings import (
     folds_setting,
     rounds_setting,
 )
-from guiapp.setting import items, setting
-from guiapp.words import capital
+from guiapp.setting import REMARK, items, setting
+from guiapp.words import capital, in_prose
 
 MOST_ADDED = 4  # the table and the colours hold no more
 
@@ -107,8 +107,11 @@ def _offers(chosen: Mapping[str, Any]) -> dict[str, dict[str, str]]:
     offered = list(settings.added)
     if len(offered) < MOST_ADDED:
         offered += [Entry(method, chosen[name]).key for name, method in models().items()]
+    add = {key: capital(short_name(key)) for key in offered if key not in USUAL}
+    if unchanged := [USUAL[key] for key in offered if key in USUAL]:
+        add[REMARK] = f"In already, until you change their settings: {in_prose(unchanged)}"
     return {
-        "add": {key: capital(short_name(key)) for key in offered if key not in USUAL},
+        "add": add,
         "hide": {key: capital(short_name(key)) for key in (*usual, *settings.added)},
     }
 

@@ -226,10 +226,10 @@ class VotingPlot(_BySize):
     def keys(self, step: int) -> list[Key]:
         keys = []
         for key, voters in self._voters.items():
-            label = f"{short_name(key)}: error {voters.error:.2f}"
+            note = f": error {voters.error:.2f}"
             if not np.isnan(voters.correlation):
-                label += f", correlation {voters.correlation:.2f}"
-            keys.append(Key(label, _stroke(self.trace, self.theme, key)))
+                note += f", correlation {voters.correlation:.2f}"
+            keys.append(Key(short_name(key), _stroke(self.trace, self.theme, key), note))
         if self._imagined is not None:
             stroke = Stroke(self.theme.ink, 1.6, DOTTED)
             keys.append(Key(f"independent at error {self._imagined:g}", stroke))

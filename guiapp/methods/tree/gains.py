@@ -9,6 +9,7 @@ from guiapp.data.dataset import Floats
 from guiapp.data.projection import Limits
 from guiapp.data.wording import counted
 from guiapp.figures.legend import Key
+from guiapp.figures.names import elide_apart
 from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.theme import Mark, Stroke, Theme, faded
 from guiapp.methods.tree.growth import GrowthTrace
@@ -87,6 +88,7 @@ class GainPlots(Panel):
             (first.left - 3, first.top, number(top, 2)),
             (first.left - 3, first.bottom + 4, "0"),
         ]
+        shown = tuple(dataset.features[each] for each in np.sort(ranked[:alone]))
         # In the table's order, so that with few features each keeps its place.
         for feature, card in zip(np.sort(ranked[:alone]), self.cards, strict=False):
             low, high = found.values[feature, [0, -1]]
@@ -97,7 +99,8 @@ class GainPlots(Panel):
                 self._threshold.set_data([x, x], [card.bottom, y])
                 self.winner.set_data([x], [y])
             curves += _placed(_staircase(found, feature), card, low, high, top), _GAP
-            name = face.fit(dataset.features[feature], card.width + 8)
+            room = card.width + 8
+            name = face.fit(elide_apart(shown, face, room)[dataset.features[feature]], room)
             names.append((card.left + card.width / 2, 0.5 * face.line, name))
             spread = self.trace.split.spread[feature]
             for labels, end, value in (lows, card.left, low), (highs, card.right, high):
