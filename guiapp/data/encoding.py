@@ -1,6 +1,7 @@
 """From a table's columns to features, for the training rows and for new rows alike."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from guiapp.data.tables.cells import is_missing, looks_numeric, tidy
 from guiapp.data.tables.column import Column
 from guiapp.data.tables.names import folded
 from guiapp.data.tables.table import Table
+from guiapp.data.threads import THREADS
 from guiapp.data.wording import counted, listed, quoted
 from guiapp.errors import InputError
 
@@ -100,7 +102,8 @@ def encode(
     """`count` rows of these features. A gap is NaN, unless its column has a feature for gaps."""
     with_gap_feature = {each.column for each in features if each.value == GAP}
     by_feature = np.empty((len(features), count))
-    for values, feature in zip(by_feature, features, strict=True):
+
+    def fill(values: Floats, feature: Feature) -> None:
         column = columns[feature.column]
         if feature.value is None:
             values[:] = column.numbers[rows]
@@ -111,6 +114,9 @@ def encode(
             values[:] = known and (column.codes == column.values.index(feature.value))[rows]
         if column.has_gaps and feature.column not in with_gap_feature:
             values[column.gaps[rows]] = np.nan
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        list(pool.map(fill, by_feature, features))
     return by_feature.T
 
 

@@ -13,8 +13,8 @@ SAMPLE_ROWS = 5_000
 def repeat_groups(dataset: Dataset) -> Ints | None:
     """A number for each row, shared by its copies. None if repeats are rare or only natural."""
     X, y = dataset.X, dataset.y
-    # A few features mostly show already that next to no row repeats.
-    if _repeated_share(_hashes(X[:, :2])) <= RARE:
+    # Copies agree in any blend of their features, and one mostly shows that next to no row repeats.
+    if _repeated_share(np.pi * X[:, 0] + X[:, -1]) <= RARE:
         return None
     hashes = _hashes(X) + y.astype(np.uint64)
     if _repeated_share(hashes) <= RARE:
@@ -42,8 +42,11 @@ def _hashes(X: Floats) -> Ints:
     return hashes
 
 
-def _repeated_share(hashes: Ints) -> float:
-    return float((np.diff(np.sort(hashes)) == 0).mean()) if len(hashes) > 1 else 0
+def _repeated_share(values: Floats | Ints) -> float:
+    """Every NaN counts as a repeat."""
+    ordered = np.sort(values)
+    rises = ordered[1:] > ordered[:-1]
+    return float(np.count_nonzero(~rises) / max(len(rises), 1))
 
 
 def _chance_of_a_twin(X: Floats) -> float:

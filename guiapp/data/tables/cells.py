@@ -47,6 +47,14 @@ def is_missing(cell: str) -> bool:
     return cell in MISSING or (cell[0] in "#E" and _SPREADSHEET_ERROR.fullmatch(cell) is not None)
 
 
+def any_missing(cells: list[str]) -> bool:
+    """Far quicker than asking of each."""
+    if not MISSING.isdisjoint(cells):
+        return True
+    joined = "".join(cells)
+    return ("#" in joined or "Err:" in joined) and any(map(is_missing, cells))
+
+
 def is_no_number(cell: str) -> bool:
     """Whether it is a gap in a column of numbers."""
     return cell in NO_NUMBER or is_missing(cell)

@@ -8,7 +8,14 @@ import pandas as pd
 
 from guiapp.data.dataset import Bools, Floats, Ints
 from guiapp.data.options import MAX_CLASSES
-from guiapp.data.tables.cells import is_code, is_missing, looks_numeric, number, number_text
+from guiapp.data.tables.cells import (
+    any_missing,
+    is_code,
+    is_missing,
+    looks_numeric,
+    number,
+    number_text,
+)
 
 # Looking at this many rows first spares most columns of a large table a full count.
 GLANCE = 2_000
@@ -29,11 +36,9 @@ class Column:
         if cells.dtype.kind == "f":
             cells = np.where(np.isinf(cells), np.nan, cells)
         codes, distinct = pd.factorize(cells, size_hint=GLANCE if self._repeats else None)
-        if self.is_declared or not self.is_text:
+        if self.is_declared or not self.is_text or not any_missing(distinct.tolist()):
             return codes, distinct
         real = np.array([not is_missing(each) for each in distinct], bool)
-        if real.all():
-            return codes, distinct
         return np.append(np.where(real, np.cumsum(real) - 1, -1), -1)[codes], distinct[real]
 
     @property

@@ -1,6 +1,5 @@
 """Turning the data rows of any format into a table of typed columns."""
 
-import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -21,12 +20,12 @@ from guiapp.data.tables.parsing import Block, Parser, Piece, Words, is_rounded, 
 from guiapp.data.tables.separator import joined_rows
 from guiapp.data.tables.spelling import Spelling
 from guiapp.data.tables.table import Kind, Role, Table
+from guiapp.data.threads import THREADS
 from guiapp.data.wording import listed, quoted
 from guiapp.errors import InputError
 from guiapp.progress import Report
 
 BLOCK_CELLS = 200_000
-THREADS = min(os.cpu_count() or 1, 8)
 FOOTER_ROWS = 6
 
 _TOTAL = re.compile(r"((grand )?totals?|sum|suma|summe|razem):?", re.IGNORECASE)
@@ -50,7 +49,7 @@ class Grid:
         with ThreadPoolExecutor(THREADS) as pool:
             for text in texts:
                 pending.append((text, pool.submit(self._parser.parse, text, line)))
-                line += text.count("\n")
+                line += _count_lines(text)
                 if len(pending) > THREADS:
                     self._add(*pending.popleft())
             for each in pending:
@@ -192,6 +191,11 @@ class Grid:
         return _joined(pieces, frozenset({""}))
 
 
+def _count_lines(text: str) -> int:
+    # Unlike str.count, NumPy lets the parsing threads run meanwhile.
+    return int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord("\n")))
+
+
 def _numbers(pieces: list[Piece], decimal: str) -> Any:
     """None if that would lose anything."""
     parts, spellings = [], set()
@@ -233,8 +237,10 @@ def _declared_numbers(piece: Words, name: str, decimal: str) -> Any:
 
 
 def _joined(pieces: list[Words], gaps: frozenset[str]) -> Any:
-    parts = (
-        np.array([np.nan if cell in gaps else cell for cell in piece.distinct], object)[piece.codes]
-        for piece in pieces
-    )
-    return pd.array(np.concatenate(list(parts)), dtype="str", copy=False)
+    parts = []
+    for piece in pieces:
+        values: list[Any] = piece.distinct
+        if not gaps.isdisjoint(values):
+            values = [np.nan if cell in gaps else cell for cell in values]
+        parts.append(np.fromiter(values, object, len(values))[piece.codes])
+    return pd.array(np.concatenate(parts), dtype="str", copy=False)

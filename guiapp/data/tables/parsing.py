@@ -125,17 +125,26 @@ class Parser:
         inner = (cell for piece in block if isinstance(piece, Words) for cell in piece.distinct)
         return any("\n" in cell and character_of(self.separator) in cell for cell in inner)
 
+    def _is_padded(self, data: bytes) -> bool:
+        """Whether a cell may start with a space."""
+        if b" " not in data:
+            return False
+        signs = np.frombuffer(data, np.uint8)
+        before = signs[np.flatnonzero(signs == ord(" ")) - 1]
+        return bool(((before < ord(" ")) | (before == ord(character_of(self.separator)))).any())
+
     def _read(self, text: str, **settings: Any) -> pd.DataFrame:
         # A first row of zeros fixes the width, and keeps pandas from reading True as a Boolean.
         zeros = character_of(self.separator).join("0" * self.width)
+        data = f"{zeros}\n{text}".encode()
         frame: pd.DataFrame = pd.read_csv(
-            io.BytesIO(f"{zeros}\n{text}".encode()),
+            io.BytesIO(data),
             sep=r"\s+" if self.separator == "space" else character_of(self.separator),
             header=None,
             # Until the mark is known, numbers that have one must stay text.
             decimal=self.decimal or "\x01",
             keep_default_na=False,
-            skipinitialspace=" " in text,
+            skipinitialspace=self._is_padded(data),  # slower, so only where needed
             low_memory=False,
             **settings,
         )
@@ -163,7 +172,7 @@ def is_whole(numbers: NDArray[Any]) -> bool:
 
 def _has_few_values(numbers: NDArray[Any]) -> bool:
     # Gaps and infinities are three more values.
-    return all(len(pd.unique(part)) <= MAX_CLASSES + 3 for part in (numbers[:GLIMPSE], numbers))
+    return all(len(np.unique(part)) <= MAX_CLASSES + 3 for part in (numbers[:GLIMPSE], numbers))
 
 
 def is_rounded(numbers: NDArray[Any]) -> bool:
@@ -173,7 +182,7 @@ def is_rounded(numbers: NDArray[Any]) -> bool:
 
 def _has_rows_of_gaps(block: Block) -> bool:
     gaps = np.ones(len(block[0]), bool)
-    for piece in block:
+    for piece in sorted(block, key=lambda piece: isinstance(piece, Words)):  # numbers are quicker
         if isinstance(piece, Words):
             gaps &= (np.array(piece.distinct, object) == "")[piece.codes]
         else:
