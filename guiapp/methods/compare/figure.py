@@ -9,6 +9,7 @@ from guiapp.data.wording import counted
 from guiapp.figures.charts import StepChart
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
+from guiapp.figures.names import elide_apart
 from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.scales import Scale, span, steps_scale
 from guiapp.figures.scene import Scene, Slot
@@ -141,9 +142,11 @@ class SizePlot(_BySize):
         highest = 1 - 0.3 * self.face.line / height - spacing[-1]
         rows = np.minimum(np.maximum.accumulate(wanted - spacing), highest) + spacing
         beside: dict[str, Any] = {"transform": ax.transAxes, "clip_on": False}
+        room = self.right_margin - 6
+        short = elide_apart(tuple(each.name for each in self._levels), self.face, room)
         for (score, name, stroke), start, end in zip(self._levels, wanted, rows, strict=True):
             self.level(score, stroke)
-            label = self.face.fit(name, self.right_margin - 6)
+            label = self.face.fit(short[name], room)
             self.line([1, 1 + 10 / width], [start, end], Stroke(muted, 1), **beside)
             ax.text(
                 1 + 12 / width, end, label, va="center", color=muted, **self.face.style | beside
@@ -170,12 +173,14 @@ class ScoreTable(Panel):
         self._y = height - (np.arange(len(rows)) + 0.5) * pitch
         self._left = width - 17.2 * face.size
         self._right = width - 4.2 * face.size
+        room = self._left - 1.7 * face.size
+        short = elide_apart(tuple(name for name, *_ in rows), face, room)
         for number, (y, (name, score, best, time)) in enumerate(zip(self._y, rows, strict=True)):
             style: dict[str, Any] = face.style | {
                 "va": "center",
                 "color": theme.ink if number else theme.muted,
             }
-            ax.text(1.2 * face.size, y, face.fit(name, self._left - 1.7 * face.size), **style)
+            ax.text(1.2 * face.size, y, face.fit(short[name], room), **style)
             ax.text(width - 1, y, time, ha="right", **style)
             if number and (key := [*keys, *trace.single_models][number - 1]) not in SINGLE_MODELS:
                 self.line([face.size / 2], [y], Mark("s", 7, _stroke(trace, theme, key).colour))
