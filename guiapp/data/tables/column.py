@@ -35,7 +35,10 @@ class Column:
         cells = self.cells
         if cells.dtype.kind == "f":
             cells = np.where(np.isinf(cells), np.nan, cells)
-        codes, distinct = pd.factorize(cells, size_hint=GLANCE if self._repeats else None)
+        if _are_different_words(cells):
+            codes, distinct = np.arange(len(cells)), cells
+        else:
+            codes, distinct = pd.factorize(cells, size_hint=GLANCE if self._repeats else None)
         if self.is_declared or not self.is_text or not any_missing(distinct.tolist()):
             return codes, distinct
         real = np.array([not is_missing(each) for each in distinct], bool)
@@ -132,3 +135,14 @@ class Column:
         if self.is_declared or self.is_numeric or self.distinct < 10:
             return False
         return all(re.fullmatch(r"-?[\d.,]+ ?[^\d\s]+", value) for value in self.values[:GLANCE])
+
+
+def _are_different_words(cells: np.ndarray) -> bool:
+    """Whether their hashes show that none repeats, which is far quicker than factorizing."""
+    for part in cells[:GLANCE], cells:
+        if pd.api.types.infer_dtype(part, skipna=False) != "string":
+            return False
+        hashes = np.sort(np.fromiter(map(hash, part), np.int64, len(part)))
+        if (hashes[1:] == hashes[:-1]).any():
+            return False
+    return True

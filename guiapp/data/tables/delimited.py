@@ -20,7 +20,7 @@ from guiapp.progress import Report
 HEAD = 20_000
 HEAD_LINES = 100
 TOP_CELLS = 1_000  # that vote on the decimal mark
-BLOCK = 2_000_000
+BLOCK = 4_000_000
 LONGEST_LINE = 5_000_000
 LONGEST_CELL = 1_000  # in lines
 

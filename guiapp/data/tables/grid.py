@@ -45,9 +45,9 @@ class Grid:
 
     def read(self, texts: Iterable[str], line: int = 1) -> None:
         """Each text holds whole rows, and the first starts at `line` of the file."""
-        pending: deque[tuple[str, Future[tuple[str, Block]]]] = deque()
+        pending: deque[tuple[bytes, Future[tuple[bytes, Block]]]] = deque()
         with ThreadPoolExecutor(THREADS) as pool:
-            for text in texts:
+            for text in map(str.encode, texts):
                 pending.append((text, pool.submit(self._parser.parse, text, line)))
                 line += _count_lines(text)
                 if len(pending) > THREADS:
@@ -67,13 +67,13 @@ class Grid:
 
         self.read(texts(), self._layout.start + 1)
 
-    def _add(self, text: str, parsed: Future[tuple[str, Block]]) -> None:
+    def _add(self, text: bytes, parsed: Future[tuple[bytes, Block]]) -> None:
         regular, block = parsed.result()
         if len(block[0]):
             if regular != text:
                 self.spelling.irregular.append(len(self._blocks))
             self._blocks.append(block)
-            self.spelling.add(text, len(block[0]))
+            self.spelling.add_encoded(text, len(block[0]))
             check_rows(sum(self.spelling.rows))
 
     def table(self, name: str, options: ReadOptions) -> Table:
@@ -191,9 +191,9 @@ class Grid:
         return _joined(pieces, frozenset({""}))
 
 
-def _count_lines(text: str) -> int:
-    # Unlike str.count, NumPy lets the parsing threads run meanwhile.
-    return int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord("\n")))
+def _count_lines(text: bytes) -> int:
+    # Unlike bytes.count, NumPy lets the parsing threads run meanwhile.
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
 
 
 def _numbers(pieces: list[Piece], decimal: str) -> Any:

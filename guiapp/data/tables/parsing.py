@@ -52,36 +52,40 @@ Block = list[Piece]  # a stretch of rows, with a piece for each column
 
 
 class Parser:
-    """Gives numbers where their spelling cannot matter, and words everywhere else."""
+    """Gives numbers where their spelling cannot matter, and words everywhere else.
+
+    Text comes as UTF-8, which is what pandas parses.
+    """
 
     def __init__(self, separator: str, width: int, decimal: str | None = None) -> None:
         self.separator, self.width, self.decimal = separator, width, decimal
         # How to read the columns whose words repeated in the last block. It only saves time.
         self._types: dict[int, str] = {}
 
-    def parse(self, text: str, line: int = 1) -> tuple[str, Block]:
+    def parse(self, text: bytes, line: int = 1) -> tuple[bytes, Block]:
         """The text made regular, which `words` takes, and its columns. It starts at `line`."""
         try:
             block = self._parse(text)
-            if not ('"' in text and self._may_hide_rows(block)):
+            if not (b'"' in text and self._may_hide_rows(block)):
                 if not _has_rows_of_gaps(block):
                     return text, block
                 # pandas cannot tell bare separators, which are no row, from a row of NA.
                 sign = re.escape(character_of(self.separator))
                 bare = rf'(?m)^(?:[^\S\n]|{sign}|" *")++$\n?'
-                text = re.sub(bare, "", text)
+                text = re.sub(bare, "", text.decode()).encode()
                 return text, self._parse(text)
         except pd.errors.ParserError:
             pass
-        text = joined_rows(even_rows(text, self.separator, self.width, line), self.separator)
+        rows = even_rows(text.decode(), self.separator, self.width, line)
+        text = joined_rows(rows, self.separator).encode()
         return text, self._parse(text)
 
-    def words(self, text: str, positions: list[int]) -> dict[int, Words]:
+    def words(self, text: bytes, positions: list[int]) -> dict[int, Words]:
         """Those columns just as they are spelled."""
         frame = self._read(text, dtype=object, usecols=positions, na_filter=False)
         return {i: Words.of(frame[i].to_numpy()[1:]) for i in positions}
 
-    def _parse(self, text: str) -> Block:
+    def _parse(self, text: bytes) -> Block:
         types = self._types
         gaps: Any = cells.NO_NUMBER
         if "O" in types.values():  # among words, NA is kept as it is written
@@ -107,11 +111,11 @@ class Parser:
         }
         return [piece.tidied() if isinstance(piece, Words) else piece for piece in pieces]
 
-    def _codes(self, text: str, whole: list[int]) -> list[int]:
+    def _codes(self, text: bytes, whole: list[int]) -> list[int]:
         """Which of these columns of whole numbers have a cell such as 007 or +1."""
         if not whole:
             return []
-        signs = np.frombuffer(f"\n{text}\n".encode(), np.uint8)
+        signs = np.frombuffer(b"\n%b\n" % text, np.uint8)
         padded = (signs[1:-1] == ord("0")) & (signs[2:] - ord("0") < 10)
         opens = (signs[:-2] <= ord('"')) | (signs[:-2] == ord(character_of(self.separator)))
         if not (opens & (padded | (signs[1:-1] == ord("+")))).any():
@@ -125,26 +129,26 @@ class Parser:
         inner = (cell for piece in block if isinstance(piece, Words) for cell in piece.distinct)
         return any("\n" in cell and character_of(self.separator) in cell for cell in inner)
 
-    def _is_padded(self, data: bytes) -> bool:
+    def _is_padded(self, text: bytes) -> bool:
         """Whether a cell may start with a space."""
-        if b" " not in data:
+        if b" " not in text:
             return False
-        signs = np.frombuffer(data, np.uint8)
+        signs = np.frombuffer(text, np.uint8)
         before = signs[np.flatnonzero(signs == ord(" ")) - 1]
         return bool(((before < ord(" ")) | (before == ord(character_of(self.separator)))).any())
 
-    def _read(self, text: str, **settings: Any) -> pd.DataFrame:
+    def _read(self, text: bytes, **settings: Any) -> pd.DataFrame:
         # A first row of zeros fixes the width, and keeps pandas from reading True as a Boolean.
         zeros = character_of(self.separator).join("0" * self.width)
-        data = f"{zeros}\n{text}".encode()
+        text = f"{zeros}\n".encode() + text
         frame: pd.DataFrame = pd.read_csv(
-            io.BytesIO(data),
+            io.BytesIO(text),
             sep=r"\s+" if self.separator == "space" else character_of(self.separator),
             header=None,
             # Until the mark is known, numbers that have one must stay text.
             decimal=self.decimal or "\x01",
             keep_default_na=False,
-            skipinitialspace=self._is_padded(data),  # slower, so only where needed
+            skipinitialspace=self._is_padded(text),  # slower, so only where needed
             low_memory=False,
             **settings,
         )

@@ -32,19 +32,25 @@ class Spelling:
         weakref.finalize(self, self._file.close)
 
     def add(self, text: str, rows: int) -> None:
-        self._ends.append(self._ends[-1] + self._file.write(text.encode()))
+        self.add_encoded(text.encode(), rows)
+
+    def add_encoded(self, text: bytes, rows: int) -> None:
+        self._ends.append(self._ends[-1] + self._file.write(text))
         self.rows.append(rows)
 
     def text(self, block: int) -> str:
+        return self._encoded(block).decode()
+
+    def _encoded(self, block: int) -> bytes:
         with self._lock:
             self._file.seek(self._ends[block])
-            return self._file.read(self._ends[block + 1] - self._ends[block]).decode()
+            return self._file.read(self._ends[block + 1] - self._ends[block])
 
-    def regular_text(self, block: int) -> str:
+    def regular_text(self, block: int) -> bytes:
         """As `Parser.words` takes it."""
         if block in self.irregular:
-            return Parser(self.separator, self.width).parse(self.text(block))[0]
-        return self.text(block)
+            return Parser(self.separator, self.width).parse(self._encoded(block))[0]
+        return self._encoded(block)
 
     def cells(self, rows: Ints, names: list[str]) -> Iterator[pd.DataFrame]:
         if (np.diff(rows) <= 0).any():
