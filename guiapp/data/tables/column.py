@@ -16,15 +16,19 @@ from guiapp.data.tables.cells import (
     number,
     number_text,
 )
+from guiapp.data.tables.parsing import Words
 
 # Looking at this many rows first spares most columns of a large table a full count.
 GLANCE = 2_000
 
 
 class Column:
-    def __init__(self, name: str, cells: "pd.Series", decimal: str) -> None:
+    def __init__(
+        self, name: str, cells: "pd.Series", decimal: str, words: Words | None = None
+    ) -> None:
         self.name = name
         self.decimal = decimal
+        self._words = words
         self.cells = np.asarray(cells.array)
         self.is_declared = cells.dtype == "category"  # then no value is a number or a gap
         self.is_text = self.is_declared or self.cells.dtype.kind == "O"
@@ -35,7 +39,10 @@ class Column:
         cells = self.cells
         if cells.dtype.kind == "f":
             cells = np.where(np.isinf(cells), np.nan, cells)
-        if _are_different_words(cells):
+        if self._words:
+            codes, distinct = pd.factorize(np.array(self._words.distinct, object))
+            codes = codes.take(self._words.codes)
+        elif _are_different_words(cells):
             codes, distinct = np.arange(len(cells)), cells
         else:
             codes, distinct = pd.factorize(cells, size_hint=GLANCE if self._repeats else None)
@@ -140,9 +147,12 @@ class Column:
 def _are_different_words(cells: np.ndarray) -> bool:
     """Whether their hashes show that none repeats, which is far quicker than factorizing."""
     for part in cells[:GLANCE], cells:
-        if pd.api.types.infer_dtype(part, skipna=False) != "string":
+        if not len(part) or pd.api.types.infer_dtype(part, skipna=False) != "string":
             return False
-        hashes = np.sort(np.fromiter(map(hash, part), np.int64, len(part)))
+        # A stretch at a time, so that the window's thread gets its turns.
+        stretches = (part[start : start + GLANCE] for start in range(0, len(part), GLANCE))
+        hashes = np.concatenate([np.fromiter(map(hash, each), np.int64) for each in stretches])
+        hashes.sort()
         if (hashes[1:] == hashes[:-1]).any():
             return False
     return True

@@ -16,7 +16,15 @@ from guiapp.data.tables import cells
 from guiapp.data.tables.layout import Layout
 from guiapp.data.tables.limits import check_columns, check_rows
 from guiapp.data.tables.names import is_class_name, unique_names
-from guiapp.data.tables.parsing import Block, Parser, Piece, Words, is_rounded, is_whole
+from guiapp.data.tables.parsing import (
+    Block,
+    Parser,
+    Piece,
+    Words,
+    is_rounded,
+    is_whole,
+    words_repeat,
+)
 from guiapp.data.tables.separator import joined_rows
 from guiapp.data.tables.spelling import Spelling
 from guiapp.data.tables.table import Kind, Role, Table
@@ -98,9 +106,12 @@ class Grid:
 
         names = dict(zip(columns, unique_names(layout.names[i] for i in columns), strict=True))
         worded = [position for position, column in columns.items() if column is None]
+        repeating = {}
         for position, pieces in self._words(worded).items():
             self._report(1)
             columns[position] = self._text(pieces, position, names[position], decimal)
+            if columns[position].dtype == "str" and words_repeat(pieces):
+                repeating[names[position]] = Words.joined(pieces)
         guessed = (i for i in worded if i not in layout.kinds)
         if coded := [names[i] for i in guessed if columns[i].dtype == "category"]:
             notes += (f"“NA” is a value in {listed(coded)}, like the other two-letter codes.",)
@@ -115,6 +126,7 @@ class Grid:
             marks={names[i]: role for i, role in marks.items() if i in names},
             notes=notes,
             spelling=self.spelling,
+            words=repeating,
         )
 
     def _distinct(self, position: int) -> Iterator[str]:

@@ -32,6 +32,17 @@ class Words:
         codes, distinct = pd.factorize(column, size_hint=GLIMPSE, use_na_sentinel=False)
         return cls(codes, distinct.tolist())
 
+    @classmethod
+    def joined(cls, pieces: list["Words"]) -> Self:
+        """One after another. A spelling is held once for each piece that has it."""
+        distinct: list[str] = []
+        codes = []
+        for piece in pieces:
+            small = np.min_scalar_type(len(distinct) + len(piece.distinct))
+            codes.append(piece.codes.astype(small) + len(distinct))
+            distinct += piece.distinct
+        return cls(np.concatenate(codes), distinct)
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -107,7 +118,7 @@ class Parser:
         self._types = {
             i: f"S{SHORT}" if all(len(cell.encode()) < SHORT for cell in each.distinct) else "O"
             for i, each in enumerate(pieces)
-            if isinstance(each, Words) and 2 * len(each.distinct) < len(each)
+            if isinstance(each, Words) and words_repeat([each])
         }
         return [piece.tidied() if isinstance(piece, Words) else piece for piece in pieces]
 
@@ -167,6 +178,10 @@ def _piece(column: NDArray[Any]) -> Piece | None:
         return Words(codes, [cell.decode() for cell in distinct])
     words = Words.of(column[1:])
     return words if set(map(type, words.distinct)) <= {str} else None
+
+
+def words_repeat(pieces: list[Words]) -> bool:
+    return 2 * sum(len(piece.distinct) for piece in pieces) < sum(map(len, pieces))
 
 
 def is_whole(numbers: NDArray[Any]) -> bool:

@@ -13,6 +13,7 @@ from guiapp.data.dataset import Ints
 from guiapp.data.options import ReadOptions
 from guiapp.data.tables.column import Column
 from guiapp.data.tables.names import result_columns
+from guiapp.data.tables.parsing import Words
 from guiapp.data.tables.spelling import Spelling, spelled
 
 AUTOMATIC = ReadOptions()
@@ -43,12 +44,17 @@ class Table:
     notes: tuple[str, ...] = ()  # the parts of the file that were not taken as data
     spelling: Spelling | None = None  # the text that the frame was read from
     guessed: bool = False  # whether its encoding was, so that the user should look it over
+    # Columns of the frame as the reader found them, which only saves counting their values again.
+    words: Mapping[str, Words] = field(default_factory=dict)
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
         """What each column holds. It is worked out once, so the frame must not be changed."""
         decimal = self.options.decimal or "."
-        return tuple(Column(str(name), cells, decimal) for name, cells in self.frame.items())
+        return tuple(
+            Column(str(name), cells, decimal, self.words.get(str(name)))
+            for name, cells in self.frame.items()
+        )
 
     @cached_property
     def results(self) -> frozenset[str]:
