@@ -86,3 +86,10 @@ def test_a_pin_s_weight_is_written_like_the_run_s_own():
     pinned = replace(chosen, experiment=chosen.experiment.with_pin(0))
     own, *_, ghost = pinned.scene().panel("weights").keys(5)
     assert ghost.note == f":{own.note}"
+
+
+@pytest.mark.parametrize("hide", [{}, {"hide": "stump,full,pruned,centroid,pruned_centroid"}])
+def test_a_far_baseline_does_not_flatten_the_comparison(hide):
+    ax = shown(job("compare", "moons", rounds=5, **hide), "curves").ax
+    assert ax.get_ylim()[0] > 0.7
+    assert "↓ commonest class 0.500" in [each.get_text() for each in ax.texts]

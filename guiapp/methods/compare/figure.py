@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from guiapp.data.wording import counted
-from guiapp.figures.charts import StepChart
+from guiapp.figures.charts import StepChart, plot_baseline, score_scale
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
 from guiapp.figures.names import elide_apart
@@ -70,12 +70,11 @@ class SizePlot(_BySize):
 
     def __init__(self, trace: CompareTrace, theme: Theme) -> None:
         super().__init__(trace, theme)
-        self._levels = sorted(self._levels_of(trace.single_models), key=lambda each: each.score)
         self._shows_training = trace.is_holdout and trace.split.test_count > 0
 
     def _levels_of(self, contenders: dict[str, Contender]) -> list[_Level]:
         trace, dotted = self.trace, Stroke(self.theme.muted, 1.2, DOTTED)
-        levels = [_Level(trace.baseline, "commonest class", dotted)]
+        levels = []
         for key, each in contenders.items():
             if each.is_ensemble:
                 continue
@@ -111,7 +110,8 @@ class SizePlot(_BySize):
             values += each.mean - each.std, each.mean + each.std
             if self._shows_training:
                 values.append(each.train_mean + each.train_std)
-        return steps_scale(1, self.last, "members"), span(np.concatenate(values), most=1)
+        up = score_scale(np.concatenate(values), self.trace.baseline)
+        return steps_scale(1, self.last, "members"), up
 
     def values_at(self, step: int) -> list[float]:
         return [each.mean[step - 1] for each in _fitted(self.trace).values()]
@@ -137,14 +137,22 @@ class SizePlot(_BySize):
     def _plot_levels(self, ax: Axes) -> None:
         """Their names keep their order, and move apart only as far as they must."""
         (width, height), (low, high), muted = self.size, ax.get_ylim(), self.theme.muted
-        wanted = (np.array([each.score for each in self._levels]) - low) / (high - low)
+        levels, baseline = self._levels_of(self.trace.single_models), self.trace.baseline
+        if baseline < low:
+            plot_baseline(self, baseline)
+        else:
+            levels.append(_Level(baseline, "commonest class", Stroke(muted, 1.2, DOTTED)))
+        if not levels:
+            return
+        levels.sort(key=lambda each: each.score)
+        wanted = (np.array([each.score for each in levels]) - low) / (high - low)
         spacing = np.arange(len(wanted)) * 0.9 * self.face.line / height
         highest = 1 - 0.3 * self.face.line / height - spacing[-1]
         rows = np.minimum(np.maximum.accumulate(wanted - spacing), highest) + spacing
         beside: dict[str, Any] = {"transform": ax.transAxes, "clip_on": False}
         room = self.right_margin - 6
-        short = elide_apart(tuple(each.name for each in self._levels), self.face, room)
-        for (score, name, stroke), start, end in zip(self._levels, wanted, rows, strict=True):
+        short = elide_apart(tuple(each.name for each in levels), self.face, room)
+        for (score, name, stroke), start, end in zip(levels, wanted, rows, strict=True):
             self.level(score, stroke)
             label = self.face.fit(short[name], room)
             self.line([1, 1 + 10 / width], [start, end], Stroke(muted, 1), **beside)
