@@ -185,3 +185,16 @@ def test_declared_categories_stay_declared(path):
     )
     dataset = load(path)
     assert (dataset.features, dataset.classes) == (("x=1", "x=2"), ("?", "NA"))
+
+
+def test_the_stored_version_2_file_opens_whole():
+    opened, lecture = saved.read_saved(VERSION_1.with_name("version-2.guiapp"))
+    assert (opened.method, opened.settings.sigma, opened.step) == ("prune", 1.5, 0)
+    assert opened.pinned.settings.sigma == 2
+    trace = run(opened)
+    assert (trace.split.dataset.X[10, 0], trace.hits(0).right.tolist()) == (5.136, [8, 9])
+    assert next(opened.source.origin.written()).loc[10].tolist() == ["51.36", "2.91", "clay", "a"]
+    first, second = lecture.slides
+    assert (first.title, first.note) == ("Sigma", "Watch the ghost.")
+    assert (second.experiment.method, second.last_step) == ("gradient", 5)
+    assert second.experiment.view.enlarged == "ensemble"
