@@ -75,10 +75,6 @@ def _describe(experiment: Experiment, data: DataWriter) -> dict[str, Any]:
     }
 
 
-def open_saved(path: Path, report: Report = lambda _: None) -> Experiment:
-    return read_saved(path, report).experiment
-
-
 def read_saved(path: Path, report: Report = lambda _: None) -> Saved:
     try:
         file = path.open("rb")

@@ -18,7 +18,7 @@ from guiapp.data.tables.table import Role, Table
 from guiapp.errors import InputError
 from guiapp.experiment import saved
 from guiapp.experiment.running import run
-from guiapp.experiment.saved import open_saved, save
+from guiapp.experiment.saved import read_saved, save
 from guiapp.experiment.state import Experiment
 from guiapp.methods import METHODS
 from tests.helpers import table_source
@@ -59,14 +59,14 @@ def test_any_experiment_round_trips(path, data):
     before = blank.changed(picked=source, step=3, zoom=Limits(0.1, 1e9, -2, 0), **settings)
 
     save(before, path)
-    after = open_saved(path)
+    after = read_saved(path).experiment
     assert replace(after, picked=None) == replace(before, picked=None)
     assert replace(after.source, origin=source.origin) == source
     pd.testing.assert_frame_equal(after.source.origin.frame, frame, check_exact=True)
 
 
 def test_a_version_1_file_opens_whole():
-    opened = open_saved(VERSION_1)
+    opened = read_saved(VERSION_1).experiment
     assert (opened.method, opened.step, opened.zoom) == ("boost", 2, Limits(0, 9, -1, 5))
     assert (opened.methods["prune"].sigma, opened.settings.rounds) == (2.5, 7)
     assert (opened.preparation.seed, opened.view.show_test) == (7, True)
@@ -82,13 +82,13 @@ def test_a_lack_of_memory_is_not_called_damage():
         raise MemoryError
 
     with pytest.raises(MemoryError):
-        open_saved(VERSION_1, run_out)
+        read_saved(VERSION_1, run_out)
 
 
 def test_a_newer_file_says_to_upgrade(path):
     rewrite(path, lambda document: document.update(version=saved.VERSION + 1))
     with pytest.raises(InputError, match="newer guiapp"):
-        open_saved(path)
+        read_saved(path)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_a_newer_file_says_to_upgrade(path):
 def test_a_file_with_a_bad_value_is_refused(path, change):
     rewrite(path, change)
     with pytest.raises(InputError, match=r"file\.guiapp"):
-        open_saved(path)
+        read_saved(path)
 
 
 @given(st.integers(0, VERSION_1.stat().st_size), st.binary(max_size=9), st.integers(0, 4000))
@@ -114,20 +114,22 @@ def test_damage_gives_the_same_experiment_or_a_clear_error(path, start, junk, lo
     whole = VERSION_1.read_bytes()
     path.write_bytes(whole[:start] + junk + whole[start + lost :])
     try:
-        opened = open_saved(path)
+        opened = read_saved(path).experiment
     except InputError:
         return
-    assert opened.source.origin.frame.equals(open_saved(VERSION_1).source.origin.frame)
+    assert opened.source.origin.frame.equals(read_saved(VERSION_1).experiment.source.origin.frame)
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(saved, "MAX_UNPACKED", 100)
     with pytest.raises(InputError, match="unpacks to more"):
-        open_saved(VERSION_1)
+        read_saved(VERSION_1)
 
 
 def test_a_version_1_file_keeps_plain_accuracy_and_no_whitening():
-    opened = open_saved(Path(__file__).with_name("version-1.guiapp")).changed(method="prune")
+    opened = read_saved(Path(__file__).with_name("version-1.guiapp")).experiment.changed(
+        method="prune"
+    )
     assert (opened.preparation.score, opened.recipe.settings.whiten) == ("accuracy", False)
     other = opened.changed(standardize=False).with_source(Source(EXAMPLES["wine"]))
     assert (other.preparation.score, other.recipe.settings.whiten) == ("auto", True)
@@ -137,7 +139,7 @@ def test_version_1_keeps_the_defaults_of_its_day(path):
     x = np.tile(np.arange(20) / 7, 2)
     source = table_source(x=x, z=x**2, sex=["f", "m", "m", None] * 10, kind=[*"aabb"] * 10)
     save(Experiment(picked=source), path)
-    now = run(open_saved(path)).split.dataset
+    now = run(read_saved(path).experiment).split.dataset
     assert (len(now.y), now.groups is None) == (40, False)
 
     with zipfile.ZipFile(path) as archive:
@@ -154,7 +156,9 @@ def test_version_1_keeps_the_defaults_of_its_day(path):
 
 
 def test_other_data_does_not_inherit_the_defaults_of_version_1():
-    other = open_saved(VERSION_1).with_source(table_source(x=[1.0, 2.0], kind=["a", "b"]))
+    other = read_saved(VERSION_1).experiment.with_source(
+        table_source(x=[1.0, 2.0], kind=["a", "b"])
+    )
     preparation = other.recipe.preparation
     assert (preparation.fill, preparation.gap_category, preparation.group_repeats) == (
         None,
@@ -171,9 +175,9 @@ def test_an_absent_optional_key_takes_its_default(path, version):
         document.update(version=version, source=table)
 
     rewrite(path, keep_only_the_table)
-    opened = open_saved(path)
+    opened = read_saved(path).experiment
     assert (opened.method, opened.step, opened.preparation.seed) == ("prune", None, 42)
-    assert opened.source.origin.frame.equals(open_saved(VERSION_1).source.origin.frame)
+    assert opened.source.origin.frame.equals(read_saved(VERSION_1).experiment.source.origin.frame)
 
 
 def test_declared_categories_stay_declared(path):

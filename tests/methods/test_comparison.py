@@ -13,7 +13,7 @@ import guiapp
 from guiapp import OptimizedNearestCentroid, TracedAdaBoost, TracedBagging, load
 from guiapp.data.split import split_rows
 from guiapp.experiment.running import run
-from guiapp.experiment.saved import open_saved
+from guiapp.experiment.saved import read_saved
 from guiapp.methods.compare import CompareView
 from guiapp.methods.compare.verdict import corrected_t_test
 from guiapp.models.tree_pruning import PruningPath
@@ -112,7 +112,7 @@ def test_the_holdout_mode_averages_over_splits():
 
 
 def test_a_version_1_file_keeps_its_one_split():
-    opened = open_saved(Path(__file__).parents[1] / "experiment" / "version-1.guiapp")
+    opened = read_saved(Path(__file__).parents[1] / "experiment" / "version-1.guiapp").experiment
     assert opened.methods["compare"].holdouts == 1
 
 

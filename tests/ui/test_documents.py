@@ -5,7 +5,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from guiapp.experiment.saved import open_saved
+from guiapp.experiment.saved import read_saved
 from guiapp.export.formats import FORMATS
 from guiapp.ui.file_dialogs import recent_files
 from tests.ui.driver import LEFT, wait_until
@@ -97,7 +97,7 @@ def test_a_reopened_painting_keeps_its_file_and_its_split(launch, answers, tmp_p
 def test_saving_keeps_the_first_round_and_the_message_of_a_failed_fit(launch, answers, tmp_path):
     answers.append(path := tmp_path / "forest.guiapp")
     app = launch(method="forest").settle().press("Ctrl+S").settle()
-    assert open_saved(path).step == 1
+    assert read_saved(path).experiment.step == 1
     app.type("Split features", 5).settle().press("Ctrl+S").settle()
     assert "cannot draw 5" in app.messages["problem"]
 

@@ -8,7 +8,7 @@ import pytest
 import guiapp
 from guiapp.experiment import pinning
 from guiapp.experiment.running import run
-from guiapp.experiment.saved import open_saved, save
+from guiapp.experiment.saved import read_saved, save
 from guiapp.export.job import Job
 from guiapp.figures.ghosts import ChartWithGhost
 from tests.helpers import experiment, traced
@@ -73,7 +73,7 @@ def test_a_pinned_tree_keeps_its_size():
 def test_a_saved_pin_works_without_the_window(tmp_path):
     chosen = experiment("boost", rounds=5).with_pin(0).changed(depth=3, seed=1)
     save(chosen, path := tmp_path / "pinned.guiapp")
-    assert open_saved(path) == chosen
+    assert read_saved(path).experiment == chosen
     result = guiapp.run("boost", path)
     expected = traced("boost", rounds=5)
     assert result.to_json()["pinned"]["label"] == "depth 1, seed 42"

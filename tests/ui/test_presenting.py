@@ -7,7 +7,7 @@ import numpy as np
 from pypdf import PdfReader
 from PySide6.QtCore import QPoint
 
-from guiapp.experiment.saved import open_saved, save
+from guiapp.experiment.saved import read_saved, save
 from guiapp.ui import fitting
 from tests.ui.driver import wait_until
 
@@ -37,7 +37,7 @@ def test_keys_enlarge_panels_and_the_choice_is_saved(app, tmp_path):
     assert shown(app.press("5")) == ["accuracy"]
     assert shown(app.press("E")) == ["paths"]
     save(app.session.experiment_to_save(), tmp_path / "a.guiapp")
-    assert open_saved(tmp_path / "a.guiapp").view.enlarged == "paths"
+    assert read_saved(tmp_path / "a.guiapp").experiment.view.enlarged == "paths"
     assert len(shown(app.press("Ctrl+3").settle())) == 3  # a tree has no such panel
     assert shown(app.press("Ctrl+1").settle()) == ["paths"]
     assert len(shown(app.press("Esc"))) == 6

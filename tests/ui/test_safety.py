@@ -5,7 +5,7 @@ import threading
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from guiapp.experiment.saved import open_saved
+from guiapp.experiment.saved import read_saved
 from guiapp.ui import exporter
 from tests.ui.driver import wait_until
 
@@ -39,10 +39,10 @@ def test_save_asks_if_another_window_has_saved_since(launch, answers, tmp_path):
 
     answers.append(BUTTON.Cancel)
     first.press("Ctrl+S").settle()
-    assert open_saved(path).settings.sigma == 2
+    assert read_saved(path).experiment.settings.sigma == 2
     answers.append(BUTTON.Yes)
     first.press("Ctrl+S").settle()
-    assert open_saved(path).settings.sigma == 3
+    assert read_saved(path).experiment.settings.sigma == 3
 
     path.write_bytes(b"newer")
     answers += BUTTON.No, (other := tmp_path / "other.guiapp")
