@@ -1,12 +1,12 @@
 """The Compare figure."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from guiapp.data.wording import counted
-from guiapp.figures.charts import StepChart, plot_baseline, score_scale
+from guiapp.figures.charts import Level, StepChart, plot_baseline, score_scale
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
 from guiapp.figures.names import elide_apart
@@ -58,12 +58,6 @@ class _BySize(StepChart):
         self.sizes = np.arange(1, self.last + 1)
 
 
-class _Level(NamedTuple):
-    score: float
-    name: str
-    stroke: Stroke
-
-
 class SizePlot(_BySize):
     name = "curves"
     right_margin = 9.8 * SMALL  # for the names of the reference lines
@@ -72,19 +66,18 @@ class SizePlot(_BySize):
         super().__init__(trace, theme)
         self._shows_training = trace.is_holdout and trace.split.test_count > 0
 
-    def _levels_of(self, contenders: dict[str, Contender]) -> list[_Level]:
+    def _levels_of(self, contenders: dict[str, Contender]) -> list[Level]:
         trace, dotted = self.trace, Stroke(self.theme.muted, 1.2, DOTTED)
         levels = []
         for key, each in contenders.items():
             if each.is_ensemble:
                 continue
-            if key in USUAL:
-                levels.append(_Level(each.mean[0], short_name(key), dotted))
-            else:
+            stroke = dotted
+            if key not in USUAL:
                 stroke = _stroke(trace, self.theme, key)._replace(dashes=DOTTED)
-                levels.append(_Level(each.mean[0], short_name(key), stroke))
+            levels.append(Level(short_name(key), each.mean[0], stroke))
         if "stump" in contenders:
-            levels.append(_Level(contenders["stump"].train_mean[0], "stump, training", dotted))
+            levels.append(Level("stump, training", contenders["stump"].train_mean[0], dotted))
         return levels
 
     def title(self, step: int) -> str:
@@ -141,7 +134,7 @@ class SizePlot(_BySize):
         if baseline < low:
             plot_baseline(self, baseline)
         else:
-            levels.append(_Level(baseline, "commonest class", Stroke(muted, 1.2, DOTTED)))
+            levels.append(Level("commonest class", baseline, Stroke(muted, 1.2, DOTTED)))
         if not levels:
             return
         levels.sort(key=lambda each: each.score)
@@ -152,7 +145,7 @@ class SizePlot(_BySize):
         beside: dict[str, Any] = {"transform": ax.transAxes, "clip_on": False}
         room = self.right_margin - 6
         short = elide_apart(tuple(each.name for each in levels), self.face, room)
-        for (score, name, stroke), start, end in zip(levels, wanted, rows, strict=True):
+        for (name, score, stroke), start, end in zip(levels, wanted, rows, strict=True):
             self.level(score, stroke)
             label = self.face.fit(short[name], room)
             self.line([1, 1 + 10 / width], [start, end], Stroke(muted, 1), **beside)

@@ -1,5 +1,6 @@
 """The exported script of gradient boosting."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,5 @@ def _agrees(trace: GradientTrace, rounds: int) -> bool:
     if split.train_count > MOST_ROWS_AS_SCIKIT_LEARN or ours.class_weight or ours.recoder_.cuts:
         return False
     # At exactly even odds, it predicts the second of two classes and ours the first.
-    stages = ours.staged_predict_proba(split.X)
-    probabilities = next(each for done, each in enumerate(stages, start=1) if done == rounds)
+    probabilities = next(islice(ours.staged_predict_proba(split.X), rounds - 1, None))
     return split.class_count > 2 or not np.any(probabilities == 0.5)
