@@ -9,7 +9,9 @@ from guiapp.errors import InputError
 from guiapp.setting import Settings, setting
 
 if TYPE_CHECKING:
+    from guiapp.data.dataset import Floats
     from guiapp.data.source import Source
+    from guiapp.data.split import Split
 
 DEPTHS = (1, 2, 3, 4, 6, 10)
 ALPHAS = (0.001, 0.003, 0.006, 0.012, 0.03)
@@ -28,6 +30,10 @@ class MethodSettings(Settings):
     def takes_gaps(self) -> bool:
         """Whether its estimator is given NaN for a gap, and not the training median."""
         return False
+
+    def rows_of(self, split: "Split") -> "Floats":
+        """As its estimator is given them."""
+        return split.X_with_gaps if self.takes_gaps else split.X
 
     @property
     def varied(self) -> tuple[str, ...]:
@@ -141,6 +147,10 @@ class EnsembleView(DiagramView):
 
 def rounds_setting(default: int, label: str) -> Any:
     return setting(default, label, "The most members in an ensemble.", limits=(1, 5000), step=10)
+
+
+def depth_setting(default: int | str, help: str, words: tuple[str, ...] = ("full",)) -> Any:
+    return setting(default, "Depth", help, limits=(1, 100), words=words, usual=DEPTHS)
 
 
 def folds_setting(seldom: bool = False) -> Any:

@@ -7,9 +7,9 @@ from guiapp.data.options import MAX_COLUMNS
 from guiapp.methods.record import Method
 from guiapp.methods.settings import (
     ALPHAS,
-    DEPTHS,
     EnsembleView,
     MethodSettings,
+    depth_setting,
     rounds_setting,
 )
 from guiapp.setting import setting
@@ -18,13 +18,10 @@ from guiapp.setting import setting
 @dataclass(frozen=True)
 class BagSettings(MethodSettings):
     rounds: int = rounds_setting(100, "Members")
-    depth: int | str = setting(
+    depth: int | str = depth_setting(
         "auto",
-        "Depth",
         "Each tree's depth. Auto is full with a pruning alpha, 1 when bagging two classes, else 6.",
-        limits=(1, 100),
         words=("auto", "full"),
-        usual=DEPTHS,
     )
     ccp_alpha: float | str = setting(
         "none",

@@ -66,7 +66,7 @@ class PruneTrace(Trace):
     @cached_property
     def rows(self) -> Floats:
         """As the model sees them, in the table's units."""
-        return rows_for(self.settings, self.split)
+        return self.settings.rows_of(self.split)
 
     def confusion(self, step: int) -> Ints:
         return self.steps[step].confusion
@@ -209,16 +209,12 @@ def estimator(settings: PruneSettings, split: Split) -> Any:
     return make_pipeline(StandardScaler(), model) if _is_scaled(settings, split) else model
 
 
-def rows_for(settings: PruneSettings, split: Split) -> Floats:
-    return split.X_with_gaps if settings.takes_gaps else split.X
-
-
 def _is_scaled(settings: PruneSettings, split: Split) -> bool:
     return split.standardize and not settings.whiten  # which takes out the units itself
 
 
 def _fit(settings: PruneSettings, split: Split, report: OnProgress) -> OptimizedNearestCentroid:
-    X, model = rows_for(settings, split)[split.train], OptimizedNearestCentroid(**asdict(settings))
+    X, model = settings.rows_of(split)[split.train], OptimizedNearestCentroid(**asdict(settings))
     if _is_scaled(settings, split):
         X = split.to_model_units(X)
     for _ in model.iter_fit(X, split.y[split.train]):
@@ -228,7 +224,7 @@ def _fit(settings: PruneSettings, split: Split, report: OnProgress) -> Optimized
 
 def run(recipe: Recipe[PruneSettings], split: Split, report: OnProgress) -> PruneTrace:
     settings = recipe.settings
-    model, X = _fit(settings, split, report), rows_for(settings, split)
+    model, X = _fit(settings, split, report), settings.rows_of(split)
     history, whitening = model.history_, model.whitening_
     if _is_scaled(settings, split):
         whitening = Whitening(*split.scaling, np.empty((X.shape[1], 0)), np.empty(0), 1)

@@ -63,16 +63,16 @@ def fit_entry(
     tick()
     start = thread_time()
     model = entry.method.estimator(entry.settings, split)
-    unfitted, takes_gaps = clone(model), entry.settings.takes_gaps
+    unfitted = clone(model)
     name = "" if key in USUAL else Entry.parse(key).name
     if isinstance(model, TreeEnsemble):
         name = name or f"{entry.method.title}, {member_name(model)}"
         fit = _fit_ensemble(key, name, model, settings, split, tick)
     else:
-        X = split.X_with_gaps if takes_gaps else split.X
+        X = entry.settings.rows_of(split)
         model.fit(X[split.train], split.y[split.train])
         fit = _scored(key, name, thread_time() - start, model.predict(X), split)
-    return replace(fit, model=unfitted, takes_gaps=takes_gaps)
+    return replace(fit, model=unfitted, takes_gaps=entry.settings.takes_gaps)
 
 
 def _scored(key: str, name: str, seconds: float, predictions: Ints, split: Split) -> Fit:
@@ -148,7 +148,7 @@ def fit_single_models(
 
     for key, name in ("centroid", "Nearest centroid"), ("pruned_centroid", "Pruned centroid"):
         chosen = PruneSettings(whiten=settings.whiten, optimize=key == "pruned_centroid")
-        X, start = centroid.rows_for(chosen, split), thread_time()
+        X, start = chosen.rows_of(split), thread_time()
         model = centroid.estimator(chosen, split).fit(X[split.train], y)
         add(key, name, thread_time() - start, model.predict(X))
     return fits, alpha

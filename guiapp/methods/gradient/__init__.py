@@ -3,20 +3,15 @@
 from dataclasses import dataclass
 
 from guiapp.methods.record import Method
-from guiapp.methods.settings import DEPTHS, EnsembleView, MethodSettings, rounds_setting
+from guiapp.methods.settings import EnsembleView, MethodSettings, depth_setting, rounds_setting
 from guiapp.setting import setting
 
 
 @dataclass(frozen=True)
 class GradientSettings(MethodSettings):
     rounds: int = rounds_setting(100, "Rounds")
-    depth: int | str = setting(
-        3,
-        "Depth",
-        "The depth of the trees that are fitted to the residuals; 1 is a stump.",
-        limits=(1, 100),
-        words=("full",),
-        usual=DEPTHS,
+    depth: int | str = depth_setting(
+        3, "The depth of the trees that are fitted to the residuals; 1 is a stump."
     )
     learning_rate: float = setting(
         0.1, "Learning rate", "Multiplies each leaf's value.", limits=(0.001, 10.0), step=0.05

@@ -49,7 +49,7 @@ class Candidates:
 
     def predict(self, split: Split, rows: slice, points: Floats | None, tick: Tick) -> Ints:
         """(values, these rows and then any points), having fitted to the training rows."""
-        X = split.X_with_gaps if self.others.takes_gaps else split.X
+        X = self.others.rows_of(split)
         new = X[rows] if points is None else np.vstack([X[rows], points])
         predictions = np.empty((len(self.values), len(new)), np.int8)
         for number, codes in enumerate(self._each(split, X[split.train], new, tick)):
