@@ -8,10 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from guiapp.data.projection import Limits
-from guiapp.figures.charts import StepChart
+from guiapp.figures.charts import Curve, StepChart
 from guiapp.figures.legend import Key
 from guiapp.figures.maps import Map
-from guiapp.figures.panel import Moment, Panel, Series
+from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.scales import Scale
 from guiapp.figures.scene import Scene, Slot, row
 from guiapp.figures.theme import Mark, Stroke, Theme, faded
@@ -33,14 +33,7 @@ class Ghost(NamedTuple):
 
 
 def with_ghost(scene: Scene, ghost: Ghost) -> Scene:
-    """A chart gets a ghost only from one that measures the same thing."""
-    charts = {slot.panel.measure: slot.panel for slot in ghost.scene.slots if slot.panel.series()}
-    slots = [
-        slot._replace(panel=ChartWithGhost(slot.panel, charts[slot.panel.measure], ghost))
-        if slot.panel.series() and slot.panel.measure in charts
-        else slot
-        for slot in scene.slots
-    ]
+    slots = [slot._replace(panel=_with_curves(slot.panel, ghost)) for slot in scene.slots]
     key = Key(f"pinned: {ghost.label}", _ghostly(scene.theme, Stroke(scene.theme.ink)))
     has_chart = any(isinstance(slot.panel, ChartWithGhost) for slot in slots)
     if not (has_chart or (ghost.beside and _maps(slots))):
@@ -54,17 +47,27 @@ def _ghostly(theme: Theme, stroke: Stroke) -> Stroke:
     return Stroke(faded(theme.accent, 0.52), stroke.width + 0.8, stroke.dashes)
 
 
+def _with_curves(panel: Panel, ghost: Ghost) -> Panel:
+    """A chart gets a ghost only from one that measures the same thing."""
+    pinned = ghost.scene.panels.get(panel.name)
+    if not (isinstance(panel, StepChart) and isinstance(pinned, StepChart) and panel.curves):
+        return panel
+    # Rounds can be set against members, but named steps only against the same ones.
+    same_steps = not panel.steps.scale.names or panel.steps.scale == pinned.steps.scale
+    is_comparable = same_steps and panel.heading == pinned.heading
+    return ChartWithGhost(panel, pinned, ghost) if is_comparable else panel
+
+
 class ChartWithGhost(Panel):
     """Its axes always hold the ghost's, so they move only for a curve that would leave them."""
 
-    def __init__(self, chart: Panel, pinned: Panel, ghost: Ghost) -> None:
+    def __init__(self, chart: StepChart, pinned: StepChart, ghost: Ghost) -> None:
         super().__init__(chart.theme)
-        self.chart, self._pinned, self._ghost = chart, pinned, ghost
-        self.name, self.right_margin, self.scrubs = chart.name, chart.right_margin, chart.scrubs
-        shared = {each.label for each in chart.series()}
+        self.name, self.chart, self._pinned, self._ghost = chart.name, chart, pinned, ghost
+        shared = {each.label for each in chart.curves}
         # Ghosts have one colour, so of curves with the same dashes only the boldest can have one.
-        boldest: dict[str, Series] = {}
-        for each in sorted(pinned.series(), key=lambda each: -each.stroke.width):
+        boldest: dict[str, Curve] = {}
+        for each in sorted(pinned.curves, key=lambda each: -each.stroke.width):
             if each.label in shared:
                 boldest.setdefault(each.stroke.dashes, each)
         self.ghosts = list(boldest.values())
@@ -73,31 +76,25 @@ class ChartWithGhost(Panel):
         return self.chart.title(step)
 
     def keys(self, step: int) -> list[Key]:
-        keys = self.chart.keys(step)
-        if not (self.ghosts and isinstance(self._pinned, StepChart)):
-            return keys
-        main = self.ghosts[0]
-        reached = main.y[main.x <= self._pinned.place_of(self._ghost.step_for(step))]
-        note = f": {main.label}" if len(self.chart.series()) > 1 else ":"
-        note = note + main.written(reached[-1].item()) if len(reached) else ""
-        return [*keys, Key(self._ghost.label, _ghostly(self.theme, main.stroke), note)]
+        main, note = self.ghosts[0], ""
+        if (index := self._ghost.step_for(step) - self._pinned.steps.first) >= 0:
+            note = f": {main.label}" if len(self.chart.curves) > 1 else ":"
+            note += main.written(main.values.item(index))
+        key = Key(self._ghost.label, _ghostly(self.theme, main.stroke), note)
+        return [*self.chart.keys(step), key]
 
     def scales(self) -> tuple[Scale, Scale]:
-        own, pinned = self.chart.scales(), self._pinned.scales()
-        assert own
-        assert pinned
-        return _widened(own[0], pinned[0]), _widened(own[1], pinned[1])
+        own, pinned = self.chart, self._pinned
+        return _widened(own.steps.scale, pinned.steps.scale), _widened(own.up, pinned.up)
 
     def plot(self, ax: Axes) -> None:
+        x = self._pinned.steps.places
         for each in self.ghosts:
             stroke = _ghostly(self.theme, each.stroke)
-            self.line(each.x, each.y, stroke)
-            self.line(each.x[-1:], each.y[-1:], Mark("o", 6, stroke.colour))
-        self.chart.ax = ax
+            self.line(x, each.values, stroke)
+            self.line(x[-1:], each.values[-1:], Mark("o", 6, stroke.colour))
+        self.chart.ax, self.chart.hides_readings = ax, self.hides_readings
         self.chart.plot(ax)
-
-    def depends_on(self, moment: Moment) -> Hashable:
-        return self.chart.depends_on(moment)
 
     def update(self, moment: Moment) -> None:
         self.chart.update(moment)

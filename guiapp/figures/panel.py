@@ -1,12 +1,15 @@
 """A panel: what one titled Axes shows. Its picture depends only on the moment shown."""
 
-from collections.abc import Callable, Hashable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Mapping
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from guiapp.data.projection import Limits
@@ -16,7 +19,8 @@ from guiapp.figures.text import Labels, Typeface
 from guiapp.figures.theme import SMALL, Colour, Mark, Stroke, Theme
 from guiapp.models.recoding import Recoder
 from guiapp.models.tree import Tree
-from guiapp.words import reading
+
+AnyArtist = TypeVar("AnyArtist", bound=Artist)
 
 
 class Branch(NamedTuple):
@@ -45,14 +49,6 @@ class Moment(NamedTuple):
         """How far a part of the transition has come, eased, from 0 to 1."""
         share = min(max((self.progress - start) / (end - start), 0), 1)
         return share * share * (3 - 2 * share)
-
-
-class Series(NamedTuple):
-    label: str
-    x: np.ndarray
-    y: np.ndarray
-    stroke: Stroke
-    written: Callable[[float], str] = reading  # a value, as its legend has it
 
 
 class Panel:
@@ -86,16 +82,6 @@ class Panel:
         """None hides both axes, and makes the data's units points from the bottom left."""
         return None
 
-    def series(self) -> list[Series]:
-        """The curves that stay as ghosts when the run is pinned."""
-        return []
-
-    @property
-    def measure(self) -> Hashable:
-        """Equal for two charts whose curves can be compared."""
-        axes = [(scale.label, scale.names) for scale in self.scales() or ()]
-        return self.name, self.title(0), *axes
-
     def turn_to(self, step: int) -> bool:
         """For a panel whose scales depend on the step. True has it laid out and plotted anew."""
         return False
@@ -128,14 +114,21 @@ class Panel:
         box, point = self.ax.bbox, self.ax.figure.dpi / 72
         return box.width / point, box.height / point
 
+    def add(self, artist: AnyArtist) -> AnyArtist:
+        """`ax.plot` and its like would also search for limits and colours."""
+        self.ax.add_artist(artist)
+        return artist
+
+    def text(self, x: float, y: float, text: str, **style: Any) -> Text:
+        """The text must have been made `literal`."""
+        usual: dict[str, Any] = self.face.style | {"color": self.theme.ink, "va": "center"}
+        return self.ax.text(x, y, text, **usual | style)
+
     def labels(self, **style: Any) -> Labels:
-        return Labels(self.ax, **self.face.style | {"color": self.theme.ink} | style)
+        return Labels(partial(self.text, animated=True, **style))
 
     def line(self, x: ArrayLike, y: ArrayLike, look: Mark | Stroke, **style: Any) -> Line2D:
-        """`ax.plot`, without its search for limits and colours."""
-        line = Line2D(x, y, **look.style | style)
-        self.ax.add_artist(line)
-        return line
+        return self.add(Line2D(x, y, **look.style | style))
 
     def moving_line(self, look: Mark | Stroke, **style: Any) -> Line2D:
         """An empty line, or set of markers, for `update` to give data."""
@@ -147,10 +140,10 @@ class Panel:
     def upright(self, x: float, stroke: Stroke, **style: Any) -> Line2D:
         return self.line([x, x], [0, 1], stroke, transform=self.ax.get_xaxis_transform(), **style)
 
-    def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, face: Colour) -> Polygon:
-        band = Polygon(band_outline(x, low, high), facecolor=face, linewidth=0)
-        self.ax.add_artist(band)
-        return band
+    def band(
+        self, x: ArrayLike, low: ArrayLike, high: ArrayLike, face: Colour, **style: Any
+    ) -> Polygon:
+        return self.add(Polygon(band_outline(x, low, high), facecolor=face, linewidth=0, **style))
 
 
 def band_outline(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> np.ndarray:

@@ -42,11 +42,6 @@ def log_span(low: float, high: float, label: str = "") -> Scale:
     return Scale(2.0 ** ends[0], 2.0 ** ends[1], label, log=True)
 
 
-def steps_scale(first: int, last: int, label: str) -> Scale:
-    margin = max(0.03 * (last - first), 0.3)
-    return Scale(first - margin, last + margin, label, whole=True)
-
-
 class Ticks(NamedTuple):
     """A scale with as many ticks as suit its length on the page."""
 

@@ -1,11 +1,10 @@
 """Fitting text into a room. Sizes and widths are in points."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from matplotlib.axes import Axes
 from matplotlib.text import Text
 
 from guiapp.figures.fonts import families, letters_of
@@ -107,9 +106,8 @@ def _shortened(text: str, keep: int) -> str:
 class Labels:
     """Texts of one style whose number changes from step to step. Their artists are reused."""
 
-    def __init__(self, ax: Axes, **style: Any) -> None:
-        self._ax = ax
-        self._style: dict[str, Any] = {"va": "center", "animated": True} | style
+    def __init__(self, add_text: Callable[[float, float, str], Text]) -> None:
+        self._add_text = add_text
         self.texts: list[Text] = []
 
     def show(self, labels: Iterable[tuple[float, float, str]]) -> None:
@@ -117,7 +115,7 @@ class Labels:
         count = 0
         for count, (x, y, label) in enumerate(labels, start=1):
             if count > len(self.texts):
-                self.texts.append(self._ax.text(x, y, label, **self._style))
+                self.texts.append(self._add_text(x, y, label))
             self.texts[count - 1].set_position((x, y))
             self.texts[count - 1].set_text(label)
         for spare in self.texts[count:]:

@@ -30,7 +30,7 @@ def test_no_curve_goes_past_the_cursor(method, settings):
                 is_data = artist.get_transform() == each.ax.transData
                 if is_data and artist.get_visible() and isinstance(artist, Line2D | Polygon):
                     x = artist.get_path().vertices[:, 0]
-                    assert not (x >= each.panel.place_of(step + 1)).any()
+                    assert not (x >= each.panel.steps.place_of(step + 1)).any()
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from guiapp.data.dataset import Floats
+from guiapp.figures.charts import Band, Curve, StepChart
 from guiapp.figures.cloud import Cloud
-from guiapp.figures.ensembles.charts import ByRound
+from guiapp.figures.ensembles.charts import rounds_of
 from guiapp.figures.legend import Key
-from guiapp.figures.panel import Moment, Panel, Series
+from guiapp.figures.levels import Level
+from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.scales import Scale
 from guiapp.figures.theme import DASHED, DOTTED, Stroke, Theme, faded
 from guiapp.traces.rounds import EnsembleTrace
@@ -16,41 +18,28 @@ from guiapp.words import number, percent
 _MARGINS = Scale(-1.08, 1.08, "margin")
 
 
-class MarginSpread(ByRound):
-    name = "margins"
+def margin_spread(trace: EnsembleTrace, theme: Theme) -> StepChart:
+    spread = np.array([each.margin_spread for each in trace.rounds]).T
+    least, lowest, low, median, high, highest = spread
+    shade = faded(theme.muted, 0.22)
+    return StepChart(
+        theme,
+        "margins",
+        f"Training margins by {trace.step_name}",
+        rounds_of(trace),
+        _MARGINS,
+        curves=[
+            Curve("median", median, Stroke(theme.ink), _written),
+            Curve("least", least, Stroke(theme.ink, 1.2, DASHED), _written),
+        ],
+        bands=[Band(lowest, highest, shade), Band(low, high, shade)],
+        levels=[Level("", 0, Stroke(theme.muted, 1.2, DOTTED))],
+        more_keys=[Key("middle 50%, 90%", shade)],
+    )
 
-    def __init__(self, trace: EnsembleTrace, theme: Theme) -> None:
-        super().__init__(trace, theme)
-        self._spread = np.array([each.margin_spread for each in trace.rounds]).T
-        self._least, self._median = self._spread[0], self._spread[3]
-        self._solid, self._dashed = Stroke(theme.ink, 2), Stroke(theme.ink, 1.2, DASHED)
-        self._band = faded(theme.muted, 0.22)
 
-    def title(self, step: int) -> str:
-        return f"Training margins by {self.trace.step_name}"
-
-    def keys(self, step: int) -> list[Key]:
-        notes = [f" {number(each, 2)}" for each in self.values_at(step)] if step else ["", ""]
-        lines = Key("median", self._solid, notes[0]), Key("least", self._dashed, notes[1])
-        return [*lines, Key("middle 50%, 90%", self._band)]
-
-    def scales(self) -> tuple[Scale, Scale]:
-        return self.across, _MARGINS
-
-    def series(self) -> list[Series]:
-        return [Series("median", self.rounds, self._median, self._solid)]
-
-    def values_at(self, step: int) -> list[float]:
-        return [round(float(each[step - 1]), 6) for each in (self._median, self._least)]
-
-    def plot(self, ax: Axes) -> None:
-        super().plot(ax)
-        _, lowest, low, _, high, highest = self._spread
-        self.level(0, Stroke(self.theme.muted, 1.2, DOTTED))
-        self.spread(self.rounds, lowest, highest, self._band)
-        self.spread(self.rounds, low, high, self._band)
-        self.curve(self.rounds, self._least, self._dashed)
-        self.curve(self.rounds, self._median, self._solid)
+def _written(margin: float) -> str:
+    return f" {number(round(margin, 6), 2)}"
 
 
 class MarginShares(Panel):

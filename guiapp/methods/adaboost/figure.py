@@ -1,20 +1,19 @@
 """The AdaBoost figure."""
 
-from functools import partial
+import numpy as np
 
-from matplotlib.axes import Axes
-
+from guiapp.figures.charts import Band, Curve, StepChart
 from guiapp.figures.cloud import Cloud
-from guiapp.figures.ensembles.charts import ByRound, Curve, RoundCurves
+from guiapp.figures.ensembles.charts import rounds_of
 from guiapp.figures.ensembles.maps import WeightMap
 from guiapp.figures.ensembles.members import Members
 from guiapp.figures.ensembles.scene import ensemble_scene
 from guiapp.figures.legend import Key
-from guiapp.figures.panel import Series
-from guiapp.figures.scales import Scale, log_span
+from guiapp.figures.levels import Level
+from guiapp.figures.scales import log_span, span
 from guiapp.figures.scene import THIRDS, Scene
 from guiapp.figures.text import Formula
-from guiapp.figures.theme import Stroke, Theme, faded
+from guiapp.figures.theme import DASHED, Stroke, Theme, faded
 from guiapp.methods.adaboost.trace import BoostTrace
 from guiapp.methods.adaboost.wording import BoostWording
 from guiapp.methods.settings import EnsembleView
@@ -25,20 +24,13 @@ MAP_PLACES = THIRDS[:2]
 
 
 def scene(trace: BoostTrace, cloud: Cloud, view: EnsembleView) -> Scene:
-    theme, chart = cloud.theme, partial(RoundCurves, trace, cloud.theme)
-    ink, chance = Stroke(theme.ink, 1.4), 1 - 1 / trace.split.class_count
-    error, alpha = Curve("error", "error ε", ink), Curve("alpha", "alpha", ink)
     return ensemble_scene(
         WeightMap(Learners(trace, cloud), "area = weight"),
         view.detail,
         view.branch,
         name=f"Boosting, {trace.member_name}",
         caption=BoostWording(trace).caption,
-        charts=[
-            chart("error", "Weighted error", [error], levels={"chance": chance}),
-            chart("alpha", "Alpha, the learner's say", [alpha], floor=0, remark=_formula(trace)),
-            WeightSpread(trace, theme),
-        ],
+        charts=[chart(trace, cloud.theme) for chart in (_errors, _alphas, _weight_spread)],
     )
 
 
@@ -47,6 +39,34 @@ class Learners(Members):
 
     def size(self, tree: Tree, node: int) -> str:
         return percent(tree.weight[node] / tree.weight[0])
+
+
+def _errors(trace: BoostTrace, theme: Theme) -> StepChart:
+    errors, chance = trace.curves["error"], 1 - 1 / trace.split.class_count
+    dashed = Stroke(theme.muted, 1.2, DASHED)
+    return StepChart(
+        theme,
+        "error",
+        "Weighted error",
+        rounds_of(trace),
+        span(np.append(errors, chance), least=0.05),
+        curves=[Curve("error ε", errors, Stroke(theme.ink, 1.4))],
+        levels=[Level("", chance, dashed)],
+        more_keys=[Key("chance", dashed)],
+    )
+
+
+def _alphas(trace: BoostTrace, theme: Theme) -> StepChart:
+    alphas = trace.curves["alpha"]
+    return StepChart(
+        theme,
+        "alpha",
+        "Alpha, the learner's say",
+        rounds_of(trace),
+        span(np.append(alphas, 0), least=0.05),
+        curves=[Curve("alpha", alphas, Stroke(theme.ink, 1.4))],
+        more_keys=[Key(_formula(trace))],
+    )
 
 
 def _formula(trace: BoostTrace) -> Formula:
@@ -61,36 +81,17 @@ def _times(weight: float) -> str:
     return f" ×{number(round(weight, 9))}"
 
 
-class WeightSpread(ByRound):
-    name = "weights"
-
-    def __init__(self, trace: BoostTrace, theme: Theme) -> None:
-        super().__init__(trace, theme)
-        self._spread = trace.weight_spread
-        self._heaviest = trace.curves["heaviest_weight"] * trace.split.train_count
-        self._line, self._band = Stroke(theme.ink, 1.4), faded(theme.muted, 0.22)
-
-    def title(self, step: int) -> str:
-        return "Spread of the weights"
-
-    def keys(self, step: int) -> list[Key]:
-        heaviest = _times(self._heaviest[step - 1] if step else 1)
-        return [Key("heaviest", self._line, heaviest), Key("middle 50%, 90%", self._band)]
-
-    def scales(self) -> tuple[Scale, Scale]:
-        lowest = min(max(self._spread.min(), 1e-4), 0.6)
-        return self.across, log_span(lowest, max(self._heaviest.max(), 1.6), "× equal")
-
-    def series(self) -> list[Series]:
-        return [Series("heaviest", self.rounds, self._heaviest, self._line, _times)]
-
-    def values_at(self, step: int) -> list[float]:
-        return [self._heaviest[step - 1]]
-
-    def plot(self, ax: Axes) -> None:
-        super().plot(ax)
-        lowest, low, median, high, highest = self._spread
-        self.spread(self.rounds, lowest, highest, self._band)
-        self.spread(self.rounds, low, high, self._band)
-        self.curve(self.rounds, median, Stroke(self.theme.muted, 1))
-        self.curve(self.rounds, self._heaviest, self._line)
+def _weight_spread(trace: BoostTrace, theme: Theme) -> StepChart:
+    lowest, low, median, high, highest = trace.weight_spread
+    heaviest = trace.curves["heaviest_weight"] * trace.split.train_count
+    shade = faded(theme.muted, 0.22)
+    return StepChart(
+        theme,
+        "weights",
+        "Spread of the weights",
+        rounds_of(trace),
+        log_span(min(max(lowest.min(), 1e-4), 0.6), max(heaviest.max(), 1.6), "× equal"),
+        curves=[Curve("heaviest", heaviest, Stroke(theme.ink, 1.4), _times)],
+        bands=[Band(lowest, highest, shade), Band(low, high, shade, median)],
+        more_keys=[Key("middle 50%, 90%", shade)],
+    )

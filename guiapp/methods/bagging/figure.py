@@ -1,10 +1,14 @@
 """The bagging and forest figure."""
 
+import numpy as np
+
+from guiapp.figures.charts import Curve, StepChart, score_chart
 from guiapp.figures.cloud import Cloud
-from guiapp.figures.ensembles.charts import Curve, RoundCurves, ScoreCurves
+from guiapp.figures.ensembles.charts import rounds_of
 from guiapp.figures.ensembles.maps import WeightMap
 from guiapp.figures.ensembles.members import Members
 from guiapp.figures.ensembles.scene import ensemble_scene
+from guiapp.figures.scales import span
 from guiapp.figures.scene import THIRDS, Scene
 from guiapp.figures.theme import DOTTED, Stroke
 from guiapp.methods.bagging.trace import BagTrace
@@ -16,14 +20,15 @@ MAP_PLACES = THIRDS[:2]
 
 
 def scene(trace: BagTrace, cloud: Cloud, view: EnsembleView) -> Scene:
-    theme, split = cloud.theme, trace.split
+    theme, split, curves, steps = cloud.theme, trace.split, trace.curves, rounds_of(trace)
     ink, grey = Stroke(theme.ink, 2), Stroke(theme.grey, 1.2)
-    whole = "test_score" if split.test_count else "train_score"
-    scores = [Curve("member_score", "member", grey), Curve(whole, "ensemble", ink)]
+    whole = curves["test_score" if split.test_count else "train_score"]
+    scores = [Curve("member", curves["member_score"], grey), Curve("ensemble", whole, ink)]
     rows = [
-        Curve("oob_rows", "ever out of bag", ink),
-        Curve("drawn_rows", "in this member's draw", grey),
+        Curve("ever out of bag", curves["oob_rows"], ink),
+        Curve("in this member's draw", curves["drawn_rows"], grey),
     ]
+    counts = span(np.append([each.values for each in rows], 0))
     title = f"{capital(split.scored_name)} {split.score_name}, alone and together"
     return ensemble_scene(
         WeightMap(Members(trace, cloud), "area = draws", hollow="out of bag"),
@@ -32,8 +37,8 @@ def scene(trace: BagTrace, cloud: Cloud, view: EnsembleView) -> Scene:
         name=f"{trace.title}, {trace.member_name}",
         caption=BagWording(trace).caption,
         charts=[
-            ScoreCurves(trace, theme, "members", title, scores),
-            RoundCurves(trace, theme, "coverage", "Training rows", rows, floor=0),
+            score_chart(theme, "members", title, steps, scores, trace.baseline),
+            StepChart(theme, "coverage", "Training rows", steps, counts, rows),
         ],
-        more_scores=[Curve("oob_score", "out of bag", Stroke(theme.muted, 1.8, DOTTED))],
+        more_scores=[Curve("out of bag", curves["oob_score"], Stroke(theme.muted, 1.8, DOTTED))],
     )

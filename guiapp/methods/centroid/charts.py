@@ -9,14 +9,15 @@ from matplotlib.collections import LineCollection
 
 from guiapp.data.dataset import Floats
 from guiapp.figures.artists import Group, Points
-from guiapp.figures.charts import StepChart, plot_baseline, score_scale
+from guiapp.figures.charts import Curve, StepChart, Steps, score_scale
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
-from guiapp.figures.panel import Moment, Panel, Series, band_outline
-from guiapp.figures.scales import Scale, log_span, span, steps_scale
+from guiapp.figures.levels import Level, baseline_level
+from guiapp.figures.panel import Moment, Panel, band_outline
+from guiapp.figures.scales import Scale, log_span, span
 from guiapp.figures.theme import DASHED, Mark, Stroke, Theme, faded, rgba
 from guiapp.methods.centroid.trace import BINS, BINS_TO_LIMIT, PruneTrace
-from guiapp.words import capital, number
+from guiapp.words import capital, number, reading
 
 # A pass's transition. Until the first of these, the rows outside are only ringed.
 FADE, GLIDE, TIGHTEN = (0.25, 0.48), (0.5, 0.76), (0.76, 1.0)
@@ -93,12 +94,9 @@ class DistancePlot(Panel):
         faces = [theme.wash(theme.grey, 0.8)]
         if len(classes) <= 3:
             faces += [faded(theme.colour(code), 0.2) for code in classes]
-        self._bands = [self.band([0, 0], 1, 1, face) for face in faces]
-        for band in self._bands:
-            band.set_animated(True)
+        self._bands = [self.band([0, 0], 1, 1, face, animated=True) for face in faces]
         colours = [theme.colour(code) for code in classes]
-        self._lines = LineCollection([], colors=colours, linewidths=1.5, zorder=2, animated=True)
-        ax.add_collection(self._lines, autolim=False)
+        self._lines = self.add(LineCollection([], colors=colours, linewidths=1.5, animated=True))
         self.upright(1, self._limit)
 
     def depends_on(self, moment: Moment) -> int:
@@ -115,42 +113,23 @@ class DistancePlot(Panel):
 
 
 class PassScore(StepChart):
-    name = "accuracy"
-
     def __init__(self, trace: PruneTrace, theme: Theme) -> None:
-        super().__init__(theme)
-        self.trace, self.first, self.last = trace, 0, trace.last_step
-        self._plain, self._pruned = Stroke(theme.muted, 1.4, DASHED), Stroke(theme.ink, 2)
-
-    def title(self, step: int) -> str:
-        split = self.trace.split
-        return f"{capital(split.scored_name)} {split.score_name} by pass"
+        split, scores, self._prunes = trace.split, trace.scores, trace.settings.optimize
+        plain, dots = Stroke(theme.muted, 1.4, DASHED), 6 if trace.last_step <= 30 else 0
+        super().__init__(
+            theme,
+            "accuracy",
+            f"{capital(split.scored_name)} {split.score_name} by pass",
+            Steps.counted(0, trace.last_step, "pass"),
+            score_scale(scores, trace.baseline),
+            curves=[Curve("pruned", scores, Stroke(theme.ink), dots=dots)],
+            levels=[baseline_level(trace.baseline, theme), Level("", scores[0], plain)],
+            more_keys=[Key("plain", plain, reading(scores[0]))],
+        )
 
     def keys(self, step: int) -> list[Key]:
-        keys = [Key("plain", self._plain, f" {self.trace.scores[0]:.3f}")]
-        if self.trace.settings.optimize:
-            keys.append(Key("pruned", self._pruned, f" {self.trace.scores[step]:.3f}"))
-        return keys
-
-    def scales(self) -> tuple[Scale, Scale]:
-        up = score_scale(self.trace.scores, self.trace.baseline)
-        return steps_scale(0, self.last, "pass"), up
-
-    def series(self) -> list[Series]:
-        passes, scores = np.arange(self.last + 1), np.asarray(self.trace.scores)
-        return [Series("pruned", passes, scores, self._pruned)]
-
-    def values_at(self, step: int) -> list[float]:
-        return [self.trace.scores[step]]
-
-    def plot(self, ax: Axes) -> None:
-        super().plot(ax)
-        scores, passes = self.trace.scores, np.arange(self.last + 1)
-        plot_baseline(self, self.trace.baseline)
-        self.level(scores[0], self._plain)
-        self.curve(passes, scores, self._pruned)
-        if self.last <= 30:
-            self.curve(passes, scores, Mark("o", 6, self.theme.ink))
+        pruned, plain = super().keys(step)
+        return [plain, pruned] if self._prunes else [plain]
 
 
 class PathPlot(Panel):

@@ -1,17 +1,19 @@
 """The Compare figure."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from guiapp.data.wording import counted
-from guiapp.figures.charts import Level, StepChart, plot_baseline, score_scale
+from guiapp.figures.charts import Band, Curve, StepChart, Steps, score_scale
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
+from guiapp.figures.levels import Level, baseline_level
 from guiapp.figures.names import elide_apart
 from guiapp.figures.panel import Moment, Panel
-from guiapp.figures.scales import Scale, span, steps_scale
+from guiapp.figures.scales import Scale, span
 from guiapp.figures.scene import Scene, Slot
 from guiapp.figures.theme import DASHED, DOTTED, SMALL, Mark, Stroke, Theme, faded
 from guiapp.methods.compare import CompareView
@@ -28,12 +30,12 @@ _USUAL_HUES, _ADDED_HUES = (4, 6, 2, 5), (8, 3, 9, 7)
 def scene(trace: CompareTrace, cloud: Cloud, view: CompareView) -> Scene:
     theme, voting = cloud.theme, VotingPlot(trace, cloud.theme, view.voter_error)
     # A long table takes room from the chart below it.
-    edge = min(0.55, 0.9 - 0.04 * len(trace.shown)) if voting.curves else 0
+    edge = min(0.55, 0.9 - 0.04 * len(trace.shown)) if voting.lines else 0
     slots = [
         Slot(SizePlot(trace, theme), 0, 0.53, 0, 1),
         Slot(ScoreTable(trace, theme), 0.53, 1, edge, 1),
     ]
-    if voting.curves:
+    if voting.lines:
         slots.append(Slot(voting, 0.53, 1, 0, edge))
     keys = [Key(each.name, _stroke(trace, theme, key)) for key, each in _fitted(trace).items()]
     keys.append(Key(f"on {trace.split.dataset.name}"))
@@ -51,20 +53,23 @@ def _fitted(trace: CompareTrace) -> dict[str, Contender]:
     return {key: each for key, each in trace.ensembles.items() if not each.failed}
 
 
-class _BySize(StepChart):
-    def __init__(self, trace: CompareTrace, theme: Theme) -> None:
-        super().__init__(theme)
-        self.trace, self.first, self.last = trace, 1, trace.last_step
-        self.sizes = np.arange(1, self.last + 1)
-
-
-class SizePlot(_BySize):
-    name = "curves"
+class SizePlot(StepChart):
     right_margin = 9.8 * SMALL  # for the names of the reference lines
 
     def __init__(self, trace: CompareTrace, theme: Theme) -> None:
-        super().__init__(trace, theme)
+        self.trace, self.theme = trace, theme
         self._shows_training = trace.is_holdout and trace.split.test_count > 0
+        self._baseline, up = baseline_level(trace.baseline, theme), self._scale()
+        fitted = _fitted(trace).items()
+        super().__init__(
+            theme,
+            "curves",
+            f"{capital(trace.split.score_name)} by size, on {scoring(trace)}",
+            Steps.counted(1, trace.last_step, "members"),
+            up,
+            curves=[Curve(key, each.mean, _stroke(trace, theme, key)) for key, each in fitted],
+            levels=[self._baseline] if trace.baseline < up.low else [],
+        )
 
     def _levels_of(self, contenders: dict[str, Contender]) -> list[Level]:
         trace, dotted = self.trace, Stroke(self.theme.muted, 1.2, DOTTED)
@@ -80,9 +85,6 @@ class SizePlot(_BySize):
             levels.append(Level("stump, training", contenders["stump"].train_mean[0], dotted))
         return levels
 
-    def title(self, step: int) -> str:
-        return f"{capital(self.trace.split.score_name)} by size, on {scoring(self.trace)}"
-
     def keys(self, step: int) -> list[Key]:
         muted, trace = self.theme.muted, self.trace
         keys = [Key("single models", Stroke(muted, 1.2, DOTTED))]
@@ -95,7 +97,7 @@ class SizePlot(_BySize):
             return [*keys, Key(f"bars: ± sd of {runs}")]
         return [*keys, Key("± sd over the folds", faded(muted, 0.2))]
 
-    def scales(self) -> tuple[Scale, Scale]:
+    def _scale(self) -> Scale:
         # Hidden contenders count too, so the axes hold still while a figure is built up.
         everyone = self.trace.everyone
         values = [np.array([each.score for each in self._levels_of(everyone)])]
@@ -103,38 +105,32 @@ class SizePlot(_BySize):
             values += each.mean - each.std, each.mean + each.std
             if self._shows_training:
                 values.append(each.train_mean + each.train_std)
-        up = score_scale(np.concatenate(values), self.trace.baseline)
-        return steps_scale(1, self.last, "members"), up
+        return score_scale(np.concatenate(values), self.trace.baseline)
 
-    def values_at(self, step: int) -> list[float]:
-        return [each.mean[step - 1] for each in _fitted(self.trace).values()]
-
-    def plot(self, ax: Axes) -> None:
-        super().plot(ax)
-        self._plot_levels(ax)
+    def plot_beneath(self) -> None:
+        self._plot_single_models()
+        x, last = self.steps.places, self.trace.last_step
         for shift, (key, each) in enumerate(_fitted(self.trace).items()):
-            stroke = _stroke(self.trace, self.theme, key)
-            curves = [(each.mean, each.std, stroke)]
+            colour = _stroke(self.trace, self.theme, key).colour
+            spreads = [(each.mean, each.std)]
             if self._shows_training:
-                curves.append((each.train_mean, each.train_std, Stroke(stroke.colour, 1.4, DASHED)))
-            for mean, std, line in curves:
+                spreads.append((each.train_mean, each.train_std))
+                self.plot_line(x, each.train_mean, Stroke(colour, 1.4, DASHED))
+            for mean, std in spreads:
+                low, high = mean - std, mean + std
                 if self.trace.is_holdout:
                     # Staggered, so that the methods' bars do not hide each other.
-                    at = slice(shift * self.last // 50, None, max(1, self.last // 10))
-                    bars = np.column_stack([mean - std, mean + std, mean * np.nan])[at].ravel()
-                    self.curve(self.sizes[at].repeat(3), bars, Stroke(stroke.colour, 1.4))
+                    at = slice(shift * last // 50, None, max(1, last // 10))
+                    self.plot_error_bars(x[at], low[at], high[at], Stroke(colour, 1.4))
                 else:
-                    self.spread(self.sizes, mean - std, mean + std, faded(stroke.colour, 0.15))
-                self.curve(self.sizes, mean, line)
+                    self.plot_band(Band(low, high, faded(colour, 0.15)))
 
-    def _plot_levels(self, ax: Axes) -> None:
+    def _plot_single_models(self) -> None:
         """Their names keep their order, and move apart only as far as they must."""
-        (width, height), (low, high), muted = self.size, ax.get_ylim(), self.theme.muted
-        levels, baseline = self._levels_of(self.trace.single_models), self.trace.baseline
-        if baseline < low:
-            plot_baseline(self, baseline)
-        else:
-            levels.append(Level("commonest class", baseline, Stroke(muted, 1.2, DOTTED)))
+        (width, height), low, high, muted = self.size, self.up.low, self.up.high, self.theme.muted
+        levels = self._levels_of(self.trace.single_models)
+        if not self.levels:
+            levels.append(self._baseline)
         if not levels:
             return
         levels.sort(key=lambda each: each.score)
@@ -142,16 +138,14 @@ class SizePlot(_BySize):
         spacing = np.arange(len(wanted)) * 0.9 * self.face.line / height
         highest = 1 - 0.3 * self.face.line / height - spacing[-1]
         rows = np.minimum(np.maximum.accumulate(wanted - spacing), highest) + spacing
-        beside: dict[str, Any] = {"transform": ax.transAxes, "clip_on": False}
+        beside: dict[str, Any] = {"transform": self.ax.transAxes, "clip_on": False}
         room = self.right_margin - 6
         short = elide_apart(tuple(each.name for each in levels), self.face, room)
         for (name, score, stroke), start, end in zip(levels, wanted, rows, strict=True):
             self.level(score, stroke)
             label = self.face.fit(short[name], room)
             self.line([1, 1 + 10 / width], [start, end], Stroke(muted, 1), **beside)
-            ax.text(
-                1 + 12 / width, end, label, va="center", color=muted, **self.face.style | beside
-            )
+            self.text(1 + 12 / width, end, label, color=muted, **beside)
 
 
 class ScoreTable(Panel):
@@ -177,17 +171,14 @@ class ScoreTable(Panel):
         room = self._left - 1.7 * face.size
         short = elide_apart(tuple(name for name, *_ in rows), face, room)
         for number, (y, (name, score, best, time)) in enumerate(zip(self._y, rows, strict=True)):
-            style: dict[str, Any] = face.style | {
-                "va": "center",
-                "color": theme.ink if number else theme.muted,
-            }
-            ax.text(1.2 * face.size, y, face.fit(short[name], room), **style)
-            ax.text(width - 1, y, time, ha="right", **style)
+            text = partial(self.text, y=y, color=theme.ink if number else theme.muted)
+            text(1.2 * face.size, text=face.fit(short[name], room))
+            text(width - 1, text=time, ha="right")
             if number and (key := [*keys, *trace.single_models][number - 1]) not in SINGLE_MODELS:
                 self.line([face.size / 2], [y], Mark("s", 7, _stroke(trace, theme, key).colour))
             if not 1 <= number <= len(keys):
-                ax.text(self._left, y, score, **style)
-                ax.text(self._right, y, best, ha="right", **style)
+                text(self._left, text=score)
+                text(self._right, text=best, ha="right")
             if number in (0, len(keys)):
                 self.level(y - pitch / 2, Stroke(theme.rule, 1))
         self._scores, self._best = self.labels(zorder=4), self.labels(ha="right", zorder=4)
@@ -199,57 +190,34 @@ class ScoreTable(Panel):
         self._best.show((self._right, self._y[n], rows[n].best_size) for n in ensembles)
 
 
-class VotingPlot(_BySize):
+class VotingPlot(StepChart):
     """Each ensemble's majority, and what independent voters with its members' error would reach."""
 
-    name = "voting"
-
     def __init__(self, trace: CompareTrace, theme: Theme, error: float | str) -> None:
-        super().__init__(trace, theme)
-        self._odd = self.sizes[::2]
-        self._voters = {
-            key: each.voting
-            for key, each in trace.ensembles.items()
-            if each.voting and key in USUAL
-        }
-        self._has_majorities = trace.split.class_count == 2
-        self._imagined = None if isinstance(error, str) else error
-        self.curves = []
-        for key, voters in self._voters.items():
-            stroke = _stroke(trace, theme, key)
-            ideal = majority_accuracy(self._odd, voters.error)
-            self.curves.append((ideal, Stroke(stroke.colour, 1.6, DASHED)))
-            # With more classes, the winner needs no majority.
-            if self._has_majorities:
-                self.curves.append((voters.majority, stroke))
-        if self._imagined is not None:
-            ideal = majority_accuracy(self._odd, self._imagined)
-            self.curves.append((ideal, Stroke(theme.ink, 1.6, DOTTED)))
-
-    def title(self, step: int) -> str:
-        return "Why voting works"
-
-    def keys(self, step: int) -> list[Key]:
-        keys = []
-        for key, voters in self._voters.items():
-            note = f": error {voters.error:.2f}"
+        steps = Steps.counted(1, trace.last_step, "voters (odd numbers)")
+        odd, keys = np.arange(1, trace.last_step + 1, 2), []
+        has_majorities = trace.split.class_count == 2  # with more, the winner needs none
+        self.lines = []
+        for key, each in trace.ensembles.items():
+            if not ((voters := each.voting) and key in USUAL):
+                continue
+            stroke, note = _stroke(trace, theme, key), f": error {voters.error:.2f}"
             if not np.isnan(voters.correlation):
                 note += f", correlation {voters.correlation:.2f}"
-            keys.append(Key(short_name(key), _stroke(self.trace, self.theme, key), note))
-        if self._imagined is not None:
-            stroke = Stroke(self.theme.ink, 1.6, DOTTED)
-            keys.append(Key(f"independent at error {self._imagined:g}", stroke))
-        keys.append(Key("dashed: if members erred independently"))
-        if self._has_majorities:
-            return [*keys, Key("solid: hard votes")]
-        return [*keys, Key("real majorities need two classes")]
+            keys.append(Key(short_name(key), stroke, note))
+            ideal = majority_accuracy(odd, voters.error)
+            self.lines.append((ideal, Stroke(stroke.colour, 1.6, DASHED)))
+            if has_majorities:
+                self.lines.append((voters.majority, stroke))
+        if not isinstance(error, str):
+            stroke = Stroke(theme.ink, 1.6, DOTTED)
+            keys.append(Key(f"independent at error {error:g}", stroke))
+            self.lines.append((majority_accuracy(odd, error), stroke))
+        solid = "solid: hard votes" if has_majorities else "real majorities need two classes"
+        keys += Key("dashed: if members erred independently"), Key(solid)
+        up = span(np.append([values for values, _ in self.lines], 1), "majority right", most=1)
+        super().__init__(theme, "voting", "Why voting works", steps, up, more_keys=keys)
 
-    def scales(self) -> tuple[Scale, Scale]:
-        values = np.concatenate([[1], *(values for values, _ in self.curves)])
-        across = steps_scale(1, self.last, "voters (odd numbers)")
-        return across, span(values, "majority right", most=1)
-
-    def plot(self, ax: Axes) -> None:
-        super().plot(ax)
-        for values, stroke in self.curves:
-            self.curve(self._odd, values, stroke)
+    def plot_beneath(self) -> None:
+        for values, stroke in self.lines:
+            self.plot_line(self.steps.places[::2], values, stroke)

@@ -6,12 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from guiapp.data.dataset import Floats
+from guiapp.figures.charts import StepChart, training_and_test
 from guiapp.figures.cloud import Cloud
-from guiapp.figures.ensembles.charts import Curve, RoundCurves
+from guiapp.figures.ensembles.charts import rounds_of
 from guiapp.figures.ensembles.scene import ensemble_scene
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Moment, Panel, band_outline
-from guiapp.figures.scales import Scale
+from guiapp.figures.scales import Scale, span
 from guiapp.figures.scene import THIRDS, Scene
 from guiapp.figures.text import Formula
 from guiapp.figures.theme import DASHED, DOTTED, Mark, Stroke, Theme, faded
@@ -38,27 +39,24 @@ def scene(trace: GradientTrace, cloud: Cloud, view: GradientView) -> Scene:
     )
 
 
-class LossCurves(RoundCurves):
+class LossCurves(StepChart):
     def __init__(self, trace: GradientTrace, theme: Theme) -> None:
-        curves = [Curve("train_loss", "training", Stroke(theme.muted, 1.4, DASHED))]
-        if trace.split.test_count:
-            curves.append(Curve("test_loss", "test", Stroke(theme.ink, 2)))
+        curves = training_and_test(trace.curves, "loss", trace.split, theme)
         title = "Log loss, classes weighted alike" if trace.split.balance else "Log loss"
-        super().__init__(trace, theme, "loss", title, curves)
+        up = span([each.values for each in curves], least=0.05)
+        super().__init__(theme, "loss", title, rounds_of(trace), up, curves)
         self._best, self._star = trace.best_round, Mark("*", 9, theme.paper, theme.ink, 1.2)
 
     def keys(self, step: int) -> list[Key]:
-        best = (
-            [Key("best round", self._star, f" {self._best}")]
-            if self._best and not self.hides_next
-            else []
-        )
-        return super().keys(step) + best
+        keys = super().keys(step)
+        if self._best and not self.hides_next:
+            keys.append(Key("best round", self._star, f" {self._best}"))
+        return keys
 
     def plot(self, ax: Axes) -> None:
         super().plot(ax)
         if self._best and not self.hides_next:
-            self.line([self._best], [self.trace.curves["test_loss"][self._best - 1]], self._star)
+            self.line([self._best], self.values_at(self._best)[-1:], self._star)
 
 
 class LossShapes(Panel):
@@ -90,14 +88,13 @@ class LossShapes(Panel):
         return Scale(_EDGES[0], _EDGES[-1], label), Scale(-1, _HIGHEST_LOSS, "loss")
 
     def plot(self, ax: Axes) -> None:
-        self._bars = [self.band([0], 0, 0, face) for face in (self._all, self._flipped)]
-        for each in self._bars:
-            each.set_animated(True)
+        faces = self._all, self._flipped
+        self._bars = [self.band([0], 0, 0, face, animated=True) for face in faces]
         margins = np.linspace(_EDGES[0], _EDGES[-1], 161)
         self.line(margins, np.exp(-margins / 2), self._exponential)
         self.line(margins, np.log2(1 + np.exp(-margins)), self._log)
         self.line([margins[0], 0, 0, margins[-1]], [1, 1, 0, 0], self._zero_one)
-        ax.text(-4.4, 11, Formula("$e^{-m/2}$"), color=self.theme.ink, **self.face.style)
+        self.text(-4.4, 11, Formula("$e^{-m/2}$"), va="baseline")
 
     def update(self, moment: Moment) -> None:
         """The bars at the ends also hold the rows beyond them."""

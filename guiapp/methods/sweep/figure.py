@@ -1,12 +1,11 @@
 """The Sweep figure, and its charts."""
 
 import numpy as np
-from matplotlib.axes import Axes
 
-from guiapp.figures.charts import StepChart, plot_baseline, score_scale
+from guiapp.figures.charts import Band, Curve, StepChart, Steps, score_scale
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
-from guiapp.figures.panel import Series
+from guiapp.figures.levels import baseline_level
 from guiapp.figures.scales import Scale, span
 from guiapp.figures.scene import Scene, Slot, row
 from guiapp.figures.theme import DASHED, Mark, Stroke, Theme, faded
@@ -30,83 +29,60 @@ def scene(trace: SweepTrace, cloud: Cloud, view: MapView) -> Scene:
     return Scene(theme, slots, lambda _: keys, words.caption, trace.last_step, dwell=1)
 
 
-class _ByValue(StepChart):
-    """The values stand evenly apart, as their maps do."""
+def _values_of(trace: SweepTrace) -> Steps:
+    """They stand evenly apart, as their maps do."""
+    words, count = SweepWording(trace), len(trace.values)
+    names = tuple(map(words.value, range(count)))
+    scale = Scale(-0.6, count - 0.4, words.label, whole=True, names=names)
+    return Steps(0, np.arange(float(count)), scale)
 
+
+class ValidationCurve(StepChart):
     def __init__(self, trace: SweepTrace, theme: Theme) -> None:
-        super().__init__(theme)
-        self.trace, self.words = trace, SweepWording(trace)
-        self.first, self.last = 0, trace.last_step
-        self.steps = np.arange(self.last + 1)
-        names = tuple(map(self.words.value, self.steps.tolist()))
-        self.across = Scale(-0.6, self.last + 0.6, self.words.label, whole=True, names=names)
-
-
-class ValidationCurve(_ByValue):
-    name = "validation"
-
-    def __init__(self, trace: SweepTrace, theme: Theme) -> None:
-        super().__init__(trace, theme)
-        self._mean, std = trace.curves["mean"], trace.curves["std"]
-        self._low, self._high = self._mean - std, self._mean + std
-        self._held, self._training = Stroke(theme.ink), Stroke(theme.muted, 1.5, DASHED)
-        self._best = Mark("o", 13, None, theme.ink, 1.5)
-
-    def title(self, step: int) -> str:
-        return f"{capital(self.trace.split.score_name)} on {self.words.folds}"
+        mean, std, training = (trace.curves[name] for name in ("mean", "std", "train_mean"))
+        self.trace, self._best = trace, Mark("o", 13, None, theme.ink, 1.5)
+        super().__init__(
+            theme,
+            "validation",
+            f"{capital(trace.split.score_name)} on {SweepWording(trace).folds}",
+            _values_of(trace),
+            score_scale([mean - std, mean + std, training], trace.baseline),
+            curves=[
+                Curve("held-out", mean, Stroke(theme.ink), dots=4.5),
+                Curve("training", training, Stroke(theme.muted, 1.5, DASHED)),
+            ],
+            bands=[Band(mean - std, mean + std, faded(theme.muted, 0.22))],
+            levels=[baseline_level(trace.baseline, theme)],
+        )
 
     def keys(self, step: int) -> list[Key]:
-        return [
-            Key("held-out ± sd", self._held),
-            Key("training", self._training),
-            Key("best", self._best._replace(size=10)),
-        ]
+        held, training = (each.stroke for each in self.curves)
+        best = self._best._replace(size=10)
+        return [Key("held-out ± sd", held), Key("training", training), Key("best", best)]
 
-    def scales(self) -> tuple[Scale, Scale]:
-        scores = [self._low, self._high, self.trace.curves["train_mean"]]
-        return self.across, score_scale(scores, self.trace.baseline)
-
-    def series(self) -> list[Series]:
-        training = Series("training", self.steps, self.trace.curves["train_mean"], self._training)
-        return [Series("held", self.steps, self._mean, self._held), training]
-
-    def values_at(self, step: int) -> list[float]:
-        return [self._mean[step]]
-
-    def plot(self, ax: Axes) -> None:
-        trace, best = self.trace, self.trace.result_step
-        plot_baseline(self, trace.baseline)
-        super().plot(ax)
-        self.spread(self.steps, self._low, self._high, faded(self.theme.muted, 0.22))
-        self.curve(self.steps, trace.curves["train_mean"], self._training)
-        self.curve(self.steps, self._mean, self._held)
-        self.curve(self.steps, self._mean, Mark("o", 4.5, self.theme.ink))
-        self.reveal(self.last, self.line([best], [self._mean[best]], self._best))
+    def plot_beneath(self) -> None:
+        best = self.trace.result_step
+        self.reveal(self.trace.last_step, self.line([best], self.values_at(best)[:1], self._best))
 
 
-class BiasVariance(_ByValue):
-    name = "bias-variance"
-
+class BiasVariance(StepChart):
     def __init__(self, trace: SweepTrace, theme: Theme) -> None:
-        super().__init__(trace, theme)
+        self.trace = trace
         # Not the first hues, which mean the classes.
         self._bias, self._variance = theme.wash(theme.hues[6], 0.9), theme.wash(theme.hues[6], 0.4)
-
-    def title(self, step: int) -> str:
-        return f"{capital(self.words.error_name)} of the refits"
-
-    def keys(self, step: int) -> list[Key]:
-        return [Key("bias and noise", self._bias), Key("variance", self._variance)]
-
-    def scales(self) -> tuple[Scale, Scale]:
-        errors = np.append(self.trace.curves["error"], 0)
-        return self.across, span(errors, least=0.05)._replace(low=0)
+        super().__init__(
+            theme,
+            "bias-variance",
+            f"{capital(SweepWording(trace).error_name)} of the refits",
+            _values_of(trace),
+            span(np.append(trace.curves["error"], 0), least=0.05)._replace(low=0),
+            more_keys=[Key("bias and noise", self._bias), Key("variance", self._variance)],
+        )
 
     def values_at(self, step: int) -> list[float]:
         return [self.trace.curves["error"][step]]
 
-    def plot(self, ax: Axes) -> None:
-        super().plot(ax)
+    def plot_beneath(self) -> None:
         if parts := self.trace.decomposition:
             for step, (bias, error) in enumerate(zip(parts.bias, parts.error, strict=True)):
                 sides = [step - _BAR, step + _BAR]
