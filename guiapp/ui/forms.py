@@ -114,8 +114,10 @@ class Form(QWidget):
     refused = Signal(object)
     left = Signal()  # the user is done with a control
 
-    def __init__(self, specs: Mapping[str, Spec]) -> None:
+    def __init__(self, specs: Mapping[str, Spec], holds_sliders: bool = True) -> None:
+        """Each slider gets a line of its own, unless the caller has a place for it."""
         super().__init__()
+        self._holds_sliders = holds_sliders
         self.controls: dict[str, Any] = {}
         self._specs = specs
         self._values: dict[str, Any] = {}
@@ -153,7 +155,8 @@ class Form(QWidget):
             slider.setRange(*(round(end / spec.step) for end in spec.slider))
             slider.valueChanged.connect(lambda ticks: typed(_written(ticks * spec.step)))
             self.sliders[name] = slider
-            self.rows.addRow(slider)
+            if self._holds_sliders:
+                self.rows.addRow(slider)
 
     def is_in_use(self, name: str) -> bool:
         return name in self.controls and self.controls[name].hasFocus()
@@ -218,7 +221,8 @@ class Form(QWidget):
     def show_values(self, values: Mapping[str, Any]) -> None:
         """Settings that are not among them are hidden."""
         for name, control in self.controls.items():
-            for row in filter(None, (control, self.sliders.get(name))):
+            slider = self.sliders.get(name) if self._holds_sliders else None
+            for row in filter(None, (control, slider)):
                 if self.rows.isRowVisible(row) != (name in values):
                     self.rows.setRowVisible(row, name in values)
             if name in values:

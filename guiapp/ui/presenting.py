@@ -1,10 +1,10 @@
 """Presenting: the whole screen for the figure, its caption, the transport and a few controls."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 
-from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from guiapp.data.options import Preparation
@@ -14,7 +14,7 @@ from guiapp.ui.method_box import MethodBox
 from guiapp.ui.session import Session
 from guiapp.ui.shell import Shell
 from guiapp.ui.stage import Stage
-from guiapp.ui.widgets import Activity, Slider, ToolButton, described
+from guiapp.ui.widgets import Activity, ToolButton, described
 
 
 class ControlStrip(QWidget):
@@ -28,7 +28,6 @@ class ControlStrip(QWidget):
         super().__init__()
         self._session = session
         self._forms: dict[str, Form] = {}
-        self._sliders: dict[str, Slider] = {}
         self._specs: dict[str, Spec] = {}
         self._main = QWidget()
         self._layout = QHBoxLayout(self._main)
@@ -84,31 +83,23 @@ class ControlStrip(QWidget):
             if name in offers:
                 form.offer({name: offers[name]})
             form.show_values(values)
-        for name, slider in self._sliders.items():
-            with QSignalBlocker(slider):
-                slider.setValue(round(values[name] / specs[name].step))
 
     def _offer(self, specs: dict[str, Spec]) -> None:
-        for old in *self._forms.values(), *self._sliders.values():
-            old.hide()
-            old.deleteLater()
-        self._specs, self._forms, self._sliders = specs, {}, {}
+        for form in self._forms.values():
+            for old in form, *form.sliders.values():
+                old.hide()
+                old.deleteLater()
+        self._specs, self._forms = specs, {}
         for name, spec in specs.items():
-            # A form would put the slider on a second line.
-            self._forms[name] = form = Form({name: replace(spec, slider=None)})
+            self._forms[name] = form = Form({name: spec}, holds_sliders=False)
             form.edited.connect(self._edit)
             form.refused.connect(self.refused)
             form.left.connect(self.left)
             if isinstance(box := form.controls[name], ChoiceBox):
                 box.setMinimumContentsLength(max(map(len, spec.words), default=20) * 2 // 3)
             self._add(form)
-            if spec.slider:
-                self._sliders[name] = slider = described(
-                    Slider(), f"{spec.label} slider", spec.help
-                )
-                slider.setRange(*(round(end / spec.step) for end in spec.slider))
+            for slider in form.sliders.values():
                 slider.setMinimumWidth(130)
-                slider.valueChanged.connect(partial(self._slide, name))
                 self._add(slider)
 
     def _add(self, widget: QWidget) -> None:
@@ -117,9 +108,6 @@ class ControlStrip(QWidget):
 
     def _edit(self, name: str, value: object) -> None:
         self._session.change(**{name: value})
-
-    def _slide(self, name: str, ticks: int) -> None:
-        self._edit(name, round(ticks * self._specs[name].step, 10))
 
 
 class Presenter(QObject):
