@@ -1,9 +1,10 @@
 """A tree as boxes and branches, to point at and click. What does not fit is folded."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
 from guiapp.data.dataset import Floats, Ints
@@ -84,22 +85,34 @@ class _Box(NamedTuple):
         return abs(x - self.x) <= self.half_width + 2 and abs(y - self.y) <= self.half_height + 2
 
 
-class Diagram:
-    """Its artists, on a panel that has no axes. `branch` is the route to the one that is open."""
+class Diagram(Panel):
+    """A subclass's `update` calls `show`. `branch` is the route to the one that is open."""
 
-    def __init__(self, panel: Panel, looks: Nodes, branch: str | None) -> None:
-        self._panel, self._looks, self._branch, theme = panel, looks, branch, panel.theme
-        self._edges = panel.moving_line(Stroke(theme.muted, 1.2), snap=True)
-        self._skips = panel.moving_line(Stroke(theme.muted, 1.6, DOTTED))
-        self.route = panel.moving_line(Stroke(theme.accent, 3.5))
-        self._shapes = PolyCollection([], zorder=2.5, animated=True)
-        panel.ax.add_collection(self._shapes, autolim=False)
-        self._outlines = panel.moving_line(Stroke(theme.accent, 2, DASHED), zorder=2.6)
-        self._labels = panel.labels(ha="center", linespacing=0.96 * LEADING)
-        self._sizes = panel.labels(ha="center", color=theme.muted, zorder=3.1)
-        self.hide()
+    name = "diagram"
 
-    def hide(self) -> None:
+    def __init__(self, looks: Nodes, branch: str | None) -> None:
+        super().__init__(looks.theme)
+        self._looks, self._branch = looks, branch
+
+    def keys(self, step: int) -> list[Key]:
+        return self._looks.diagram_keys()
+
+    def depends_on(self, moment: Moment) -> Hashable:
+        return moment.step, moment.selected, moment.pointed
+
+    def plot(self, ax: Axes) -> None:
+        theme = self.theme
+        self._edges = self.moving_line(Stroke(theme.muted, 1.2), snap=True)
+        self._skips = self.moving_line(Stroke(theme.muted, 1.6, DOTTED))
+        self.route = self.moving_line(Stroke(theme.accent, 3.5))
+        self._shapes = self.add(PolyCollection([], zorder=2.5, animated=True))
+        self._outlines = self.moving_line(Stroke(theme.accent, 2, DASHED), zorder=2.6)
+        self._labels = self.labels(ha="center", linespacing=0.96 * LEADING)
+        self._sizes = self.labels(ha="center", color=theme.muted, zorder=3.1)
+        self.show_notice("")
+
+    def show_notice(self, notice: str) -> None:
+        """In place of a tree."""
         self.nodes: list[Node] = []
         self.boxes: dict[int, _Box] = {}
         self._skip_boxes: dict[int, _Box] = {}
@@ -107,7 +120,7 @@ class Diagram:
             line.set_data([], [])
         self._shapes.set_verts([])
         self._labels.show([])
-        self._sizes.show([])
+        self._sizes.show([(self.size[0] / 2, self.size[1] / 2, notice)])
 
     def show(self, tree: Tree, leaves: Ints, moment: Moment, outlined: Sequence[int] = ()) -> None:
         """The tree that ends at these `leaves`, in depth-first order, with some splits outlined."""
@@ -131,7 +144,7 @@ class Diagram:
 
     def _lay_out(self, leaves: Ints, wanted: list[int]) -> Typeface:
         """Gives each node that fits its box and its text, and returns the size of type."""
-        (width, height), face = self._panel.size, self._panel.face
+        (width, height), face = self.size, self.face
         across, down = width / (_SLOT * face.size), height / (2.8 * face.line + _BAR + 2)
         room = Room(max(2, int(across)), max(2, int(down)))
         self.nodes = nodes = unfold(self._tree, leaves, room, wanted, self._focus)
@@ -165,7 +178,7 @@ class Diagram:
         return self._looks.leaf_look(self._tree, node.index).lines
 
     def _draw_boxes(self, face: Typeface, route: list[int], pointed: int | None) -> None:
-        theme, shapes, labels = self._panel.theme, [], []
+        theme, shapes, labels = self.theme, [], []
         for node in self.nodes:
             box, fill, edge = self.boxes[node.index], theme.paper, theme.muted
             if not node.children:
@@ -191,7 +204,7 @@ class Diagram:
 
     def _draw_edges(self, face: Typeface, route: list[int]) -> None:
         """With each node's size beside the edge that leads to it."""
-        small, root = self._panel.face, self.boxes[0]
+        small, root = self.face, self.boxes[0]
         rise = root.half_height + 0.42 * face.line + 2
         sizes = [(root.x, root.y + rise, self._looks.size(self._tree, 0))]
         edges: list[tuple[float, float]] = []

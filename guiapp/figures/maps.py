@@ -56,8 +56,8 @@ class Map(Panel):
 
     def plot(self, ax: Axes) -> None:
         width, height = round(ax.bbox.width), round(ax.bbox.height)
-        cell = max(1, round(_DOT * ax.figure.dpi / 72))
-        self.raster = Raster.over(self.view, width, height, cell)
+        self._cell = max(1, round(_DOT * ax.figure.dpi / 72))  # in pixels
+        self.raster = Raster.over(self.view, width, height, self._cell)
         self._selection = Points(ax, animated=True, zorder=5)
         self.spotlight: Spotlight | None = None  # made when it is first needed
         if self.cloud.labels == "rows":
@@ -127,9 +127,8 @@ class Map(Panel):
         cloud, point, box = self.cloud, self.ax.figure.dpi / 72, self.ax.bbox
         rows = cloud.shown
         if cloud.is_large:
-            cell = max(1, round(_DOT * point))
-            across, up = int(x - box.x0) // cell, int(y - box.y0) // cell
-            cells = int(_REACH * point) // cell
+            across, up = int(x - box.x0) // self._cell, int(y - box.y0) // self._cell
+            cells = int(_REACH * point) // self._cell
             near = cloud.dots.binned(self.raster).owners[
                 max(up - cells, 0) : up + cells + 1, max(across - cells, 0) : across + cells + 1
             ]

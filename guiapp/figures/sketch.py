@@ -37,7 +37,7 @@ class _Waiting(Panel):
         (width, height), theme = self.size, self.theme
         self.band([0, width], 0, height, faded(theme.rule, 0.25))
         notice = self.face.fit("The charts appear once a model fits", width)
-        self.labels(ha="center", color=theme.muted).show([(width / 2, height / 2, notice)])
+        self.text(width / 2, height / 2, notice, ha="center", color=theme.muted)
 
 
 class _Canvas(StillMap):

@@ -23,11 +23,9 @@ class Spotlight:
 
     def __init__(self, panel: Panel, cloud: Cloud) -> None:
         self._cloud, theme = cloud, panel.theme
-        self._veil = PolyCollection(
-            [], facecolor=faded(theme.paper, _VEIL), linewidth=0, antialiased=False, animated=True
-        )
-        self._veil.set_zorder(_ZORDER)
-        panel.ax.add_collection(self._veil, autolim=False)
+        veil = PolyCollection([], facecolor=faded(theme.paper, _VEIL), linewidth=0, zorder=_ZORDER)
+        veil.set(antialiased=False, animated=True)
+        self._veil = panel.add(veil)
         self.outline = panel.moving_line(Stroke(theme.accent, 2.5), zorder=_ZORDER)
         self.rows = Points(panel.ax, animated=True, zorder=_ZORDER)
 

@@ -71,9 +71,7 @@ def test_a_branch_that_the_next_step_prunes_is_always_open():
     for step in range(trace.last_step):
         sheet.update(Moment(step))
         now, then = (set(trace.path.leaves(trace.alpha(n))) for n in (step, step + 1))
-        splits = {
-            node.index for node in sheet.scene.panel("diagram").diagram.nodes if node.children
-        }
+        splits = {node.index for node in sheet.scene.panel("diagram").nodes if node.children}
         assert min(then - now) in splits
 
 

@@ -8,13 +8,13 @@ from PySide6.QtTest import QTest
 
 def place_of(app, node):
     app.picture()
-    box = app.panel("diagram").diagram.boxes[node]
+    box = app.panel("diagram").boxes[node]
     return app.place("diagram", box.x, box.y)
 
 
 def shown(app):
     app.settle().picture()
-    return {node.index: node for node in app.panel("diagram").diagram.nodes}
+    return {node.index: node for node in app.panel("diagram").nodes}
 
 
 @pytest.mark.parametrize("method", ["tree", "bag"])
@@ -55,7 +55,7 @@ def test_a_selected_row_s_path_is_lit_down_to_its_leaf(app):
     app.press("Ctrl+3").settle().press("Home").session.select(7)
     (leaf,) = app.trace.full_leaves(np.array([7]))
     assert leaf in shown(app)
-    diagram = app.panel("diagram").diagram
+    diagram = app.panel("diagram")
     assert diagram.route.get_xydata()[-2].tolist() == list(diagram.boxes[leaf][:2])
 
 

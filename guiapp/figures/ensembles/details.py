@@ -1,7 +1,5 @@
 """What an ensemble's lower row can show instead of its curves."""
 
-from collections.abc import Hashable
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
@@ -11,7 +9,7 @@ from guiapp.figures.diagram import Diagram
 from guiapp.figures.ensembles.members import Members
 from guiapp.figures.legend import Key
 from guiapp.figures.names import elide_apart
-from guiapp.figures.panel import Moment, Panel, Spot, band_outline
+from guiapp.figures.panel import Moment, Panel, band_outline
 from guiapp.figures.regions import Grid, Regions, leaf_numbers
 from guiapp.figures.text import LEADING
 from guiapp.figures.theme import Stroke, Theme
@@ -20,18 +18,7 @@ from guiapp.traces.conditions import condition
 from guiapp.traces.rounds import EnsembleTrace
 from guiapp.words import leaves, percent
 
-
-class _Detail(Panel):
-    def __init__(self, trace: EnsembleTrace, theme: Theme) -> None:
-        super().__init__(theme)
-        self.trace = trace
-
-    def plot(self, ax: Axes) -> None:
-        self._notice = self.labels(ha="center", color=self.theme.muted)
-
-    def update(self, moment: Moment) -> None:
-        width, height = self.size
-        self._notice.show([] if moment.step else [(width / 2, height / 2, "No member yet")])
+_NO_MEMBER = "No member yet"
 
 
 class Thumbnails(Panel):
@@ -104,44 +91,32 @@ class Thumbnails(Panel):
         self._splits.show(splits)
 
 
-class MemberDiagram(_Detail):
-    name = "diagram"
-
+class MemberDiagram(Diagram):
     def __init__(self, members: Members, branch: str | None) -> None:
-        super().__init__(members.trace, members.theme)
-        self.members, self._branch = members, branch
+        super().__init__(members, branch)
+        self.members = members
 
     def title(self, step: int) -> str:
         if not step:
             return "The member as a tree"
         return f"{self.members.name(step)}: {leaves(self.members.tree(step).leaf_count)}"
 
-    def keys(self, step: int) -> list[Key]:
-        return self.members.diagram_keys()
-
-    def plot(self, ax: Axes) -> None:
-        super().plot(ax)
-        self.diagram = Diagram(self, self.members, self._branch)
-
-    def depends_on(self, moment: Moment) -> Hashable:
-        return moment.step, moment.selected, moment.pointed
-
-    def spot_at(self, x: float, y: float) -> Spot | None:
-        return self.diagram.spot_at(x, y)
-
     def update(self, moment: Moment) -> None:
-        super().update(moment)
         if moment.step:
             tree = self.members.tree(moment.step)
-            self.diagram.show(tree, np.flatnonzero(tree.left == LEAF), moment)
+            self.show(tree, np.flatnonzero(tree.left == LEAF), moment)
         else:
-            self.diagram.hide()
+            self.show_notice(_NO_MEMBER)
 
 
-class Importances(_Detail):
+class Importances(Panel):
     """The bars change places from step to step, so their names are not ticks."""
 
     name = "importances"
+
+    def __init__(self, trace: EnsembleTrace, theme: Theme) -> None:
+        super().__init__(theme)
+        self.trace = trace
 
     def title(self, step: int) -> str:
         return "Feature importances so far"
@@ -150,14 +125,14 @@ class Importances(_Detail):
         return [Key("share of the fall in impurity, largest first")]
 
     def plot(self, ax: Axes) -> None:
-        super().plot(ax)
-        self._bars = PolyCollection([], facecolor=self.theme.muted, linewidth=0, animated=True)
-        ax.add_collection(self._bars, autolim=False)
-        self._names, self._shares = self.labels(ha="right"), self.labels(color=self.theme.muted)
+        muted = self.theme.muted
+        self._bars = self.add(PolyCollection([], facecolor=muted, linewidth=0, animated=True))
+        self._names, self._shares = self.labels(ha="right"), self.labels(color=muted)
+        self._notice = self.labels(ha="center", color=muted)
 
     def update(self, moment: Moment) -> None:
-        super().update(moment)
         (width, height), face = self.size, self.face
+        self._notice.show([] if moment.step else [(width / 2, height / 2, _NO_MEMBER)])
         shares = self.trace.importances(moment.step)
         features = self.trace.split.dataset.features
         count = min(len(features), max(1, int(height / (1.15 * face.line))))

@@ -147,8 +147,7 @@ class _CentroidMap(Map):
 
     def plot(self, ax: Axes) -> None:
         super().plot(ax)
-        self.shading = PathCollection([], linewidths=0)
-        ax.add_collection(self.shading, autolim=False)
+        self.shading = self.add(PathCollection([], linewidths=0))
 
     def shade(self, step: float) -> None:
         areas, theme = self._territories(self.view, step).areas, self.theme
@@ -225,8 +224,7 @@ class PruningMap(_CentroidMap):
         if self.plane.is_exact:
             self.plot_first_border()
         self._border = self.moving_line(self._now)
-        self.limits = LineCollection([], zorder=2, animated=True)
-        ax.add_collection(self.limits, autolim=False)
+        self.limits = self.add(LineCollection([], animated=True))
         self._paths = self.moving_line(Stroke(self.theme.ink, 1.4))
         self.markers = Points(ax, animated=True)
 

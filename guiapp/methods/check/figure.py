@@ -61,9 +61,8 @@ class SuspectLists(Panel):
     def plot(self, ax: Axes) -> None:
         self._pitch = 1.25 * self.face.line
         tint = self.theme.wash(self.theme.accent, 0.16)
-        self._highlight = Rectangle((0, 0), self.size[0], self._pitch, facecolor=tint, linewidth=0)
-        self._highlight.set_animated(True)
-        ax.add_artist(self._highlight)
+        highlight = Rectangle((0, 0), self.size[0], self._pitch, fc=tint, lw=0, animated=True)
+        self._highlight = self.add(highlight)
         self._open, self._muted = self.labels(), self.labels(color=self.theme.muted)
         self._headings = self.labels(weight="bold")
         self._outcomes = self.labels(ha="right", color=self.theme.muted)

@@ -2,7 +2,6 @@
 
 import math
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -110,14 +109,13 @@ class SmallMaps(Panel):
             is_best = step == self.trace.result_step and not self.hides_next
             if is_best and face.width(f"{label} (best)") < box.width:
                 label += " (best)"
-            style: dict[str, Any] = face.style | {"ha": "center", "va": "top", "color": theme.ink}
-            ax.text(box.x0 + box.width / 2, box.y0 - 4, face.fit(label, box.width), **style)
+            middle, label = box.x0 + box.width / 2, face.fit(label, box.width)
+            self.text(middle, box.y0 - 4, label, ha="center", va="top")
         self._covers = []
         for box in self._boxes if self.hides_next else ():
             room = box.padded(_GAP / 2)
-            cover = self.band([room.x0, room.x1], box.y0 - 2, room.y1, theme.paper)
-            cover.set(animated=True, zorder=3)
-            self._covers.append(cover)
+            cover = [room.x0, room.x1], box.y0 - 2, room.y1
+            self._covers.append(self.band(*cover, theme.paper, animated=True, zorder=3))
         self._unknown = self.labels(ha="center", color=theme.muted, zorder=4)
         self._frame = self.moving_line(Stroke(theme.accent, 2.5), zorder=4, solid_joinstyle="miter")
 
@@ -180,8 +178,7 @@ class RefitMap(Map):
         Points(ax, self.cloud.by_class(self.cloud.train, 0.55) + self.cloud.test_rows())
         self._marks = Points(ax, animated=True)
         colour = faded(self.theme.ink, 0.3)
-        self._lines = LineCollection([], colors=[colour], linewidths=1.2, zorder=3, animated=True)
-        ax.add_collection(self._lines, autolim=False)
+        self._lines = self.add(LineCollection([], colors=[colour], lw=1.2, zorder=3, animated=True))
 
     def _boundaries(self, step: int) -> list[Floats]:
         maps = (in_plane(self.trace, self.plane, each.cells[step]) for each in self.trace.refits)

@@ -1,12 +1,8 @@
 """The tree's diagram, as it is pruned and as it grows."""
 
-from collections.abc import Hashable
-
-from matplotlib.axes import Axes
-
 from guiapp.figures.diagram import Diagram, Nodes, outline_key
 from guiapp.figures.legend import Key
-from guiapp.figures.panel import Moment, Panel, Spot
+from guiapp.figures.panel import Moment
 from guiapp.figures.theme import Theme
 from guiapp.methods.tree.growth import GrowthTrace
 from guiapp.methods.tree.subtrees import Subtrees
@@ -21,31 +17,17 @@ class _CountedNodes(Nodes):
         return f"{tree.native.n_node_samples[node]:,}"
 
 
-class _SubtreeDiagram(Panel):
-    name = "diagram"
-
+class _SubtreeDiagram(Diagram):
     def __init__(self, trace: Subtrees, theme: Theme, branch: str | None) -> None:
-        super().__init__(theme)
-        self.trace, self._branch = trace, branch
-        self._nodes = _CountedNodes(trace.split, trace.path.recoder, theme)
+        super().__init__(_CountedNodes(trace.split, trace.path.recoder, theme), branch)
+        self.trace = trace
 
     def outlined(self, step: int) -> list[int]:
         raise NotImplementedError
 
-    def plot(self, ax: Axes) -> None:
-        self.diagram = Diagram(self, self._nodes, self._branch)
-
-    def depends_on(self, moment: Moment) -> Hashable:
-        return moment.step, moment.selected, moment.pointed
-
     def update(self, moment: Moment) -> None:
         path, step = self.trace.path, moment.step
-        self.diagram.show(
-            path.tree, path.leaves(self.trace.alpha(step)), moment, self.outlined(step)
-        )
-
-    def spot_at(self, x: float, y: float) -> Spot | None:
-        return self.diagram.spot_at(x, y)
+        self.show(path.tree, path.leaves(self.trace.alpha(step)), moment, self.outlined(step))
 
 
 class PrunedDiagram(_SubtreeDiagram):
@@ -59,7 +41,7 @@ class PrunedDiagram(_SubtreeDiagram):
         return [] if self.hides_next else self.trace.pruned_next(step).tolist()
 
     def keys(self, step: int) -> list[Key]:
-        keys, count = self._nodes.diagram_keys(), len(self.outlined(step))
+        keys, count = super().keys(step), len(self.outlined(step))
         note = f" ({count:,} tie)" if count > 1 else ""
         return [outline_key("pruned next" + note, self.theme), *keys] if count else keys
 
@@ -75,4 +57,4 @@ class GrowingDiagram(_SubtreeDiagram):
         return [self.trace.choice(step).node] if step else []
 
     def keys(self, step: int) -> list[Key]:
-        return [outline_key("new", self.theme), *self._nodes.diagram_keys()]
+        return [outline_key("new", self.theme), *super().keys(step)]
