@@ -23,7 +23,7 @@ def grouped(points: Floats, kinds: Ints, mark_of: Callable[[int], Mark]) -> list
     """Each of the (points, 2) with the marker of its kind, the higher kinds on top."""
     if not len(kinds):
         return []
-    order = np.argsort(kinds, kind="stable")
+    order = np.argsort(kinds.astype(np.uint16), kind="stable")  # short integers sort in one pass
     points, kinds = points.take(order, axis=0), kinds[order]
     starts = [0, *(np.flatnonzero(kinds[1:] != kinds[:-1]) + 1).tolist(), len(kinds)]
     return [(points[start:end], mark_of(int(kinds[start]))) for start, end in pairwise(starts)]
@@ -78,23 +78,23 @@ class Cells(Artist):
     def set_data(self, x: Floats, y: Floats, colours: NDArray[np.uint32]) -> None:
         """`packed` colours, (len(y) - 1, len(x) - 1), between these rising edges."""
         self._edges, self._colours = (x, y), colours
+        self._made_for: object = None
         self.set_visible(True)
 
     def draw(self, renderer: RendererBase) -> None:
         if not self.get_visible():
             return
-        detail, ax = renderer.get_image_magnification(), self._ax
-        (left, columns), (bottom, rows) = (
-            _cell_of_each_pixel(edges, limits, pixels * detail)
-            for edges, limits, pixels in zip(
-                self._edges, ax.viewLim.get_points().T, ax.bbox.get_points().T, strict=True
+        detail = renderer.get_image_magnification()
+        limits, pixels = self._ax.viewLim.get_points(), self._ax.bbox.get_points() * detail
+        if (view := (limits.tobytes(), pixels.tobytes())) != self._made_for:
+            (left, columns), (bottom, rows) = map(
+                _cell_of_each_pixel, self._edges, limits.T, pixels.T
             )
-        )
-        if len(rows) and len(columns):
-            image = self._colours.take(columns, axis=1).take(rows, axis=0)
+            self._image = self._colours.take(columns, axis=1).take(rows, axis=0)
+            self._made_for, self._corner = view, (left / detail, bottom / detail)
+        if self._image.size:
             context = renderer.new_gc()
-            rgba = image[..., None].view(np.uint8)
-            renderer.draw_image(context, left / detail, bottom / detail, rgba)
+            renderer.draw_image(context, *self._corner, self._image[..., None].view(np.uint8))
             context.restore()
 
 

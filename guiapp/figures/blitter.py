@@ -74,7 +74,9 @@ class Blitter:
         self._extents: dict[Text, Bbox] = {}
 
     def _area(self, box: Bbox) -> NDArray[np.uint32]:
-        left, bottom, right, top = (max(round(edge), 0) for edge in box.get_points().flat)
+        left, bottom, right, top = (
+            max(round(edge), 0) for edge in box.get_points().ravel().tolist()
+        )
         height = len(self._pixels)
         return self._pixels[max(height - top, 0) : max(height - bottom, 0), left:right]
 

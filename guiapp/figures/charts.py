@@ -99,6 +99,7 @@ class StepChart(Panel):
         self.plot_beneath()
         for each in self.curves:
             self.plot_line(self.steps.places, each.values, each.stroke, each.dots)
+        self._ends = ax.get_ylim()
         self._cursor = self.moving_line(Stroke(self.theme.accent, 1.5), zorder=4, **_dots(7))
         self._cursor.set_markevery(slice(2, None))
 
@@ -127,7 +128,7 @@ class StepChart(Panel):
 
     def update(self, moment: Moment) -> None:
         x, values = self.steps.place_of(moment.step), self.values_at(moment.step)
-        self._cursor.set_data([x] * (2 + len(values)), [*self.ax.get_ylim(), *values])
+        self._cursor.set_data([x] * (2 + len(values)), [*self._ends, *values])
         if self.hides_next:
             for cut in self._cuts:
                 cut(x)

@@ -47,7 +47,10 @@ class Cloud:
 
     def by_kind(self, rows: Ints, kinds: Ints, mark_of: Callable[[int], Mark]) -> list[Group]:
         """The rows of rare classes lie on top, where the common ones cannot bury them."""
-        points, is_rare = self.plane.xy[:, rows].T, self.split.rare_classes[self.split.y[rows]]
+        points = self.plane.xy.take(rows, axis=1).T
+        if not self.split.rare_classes.any():
+            return grouped(points, kinds, mark_of)
+        is_rare = self.split.rare_classes[self.split.y[rows]]
         common = grouped(points[~is_rare], kinds[~is_rare], mark_of)
         return common + grouped(points[is_rare], kinds[is_rare], mark_of)
 

@@ -119,8 +119,9 @@ def borders(grid: Grid, winners: Ints) -> tuple[Floats, Floats]:
     """The x and y of the lines between classes, with NaN between the pieces."""
 
     def pieces(differs: Bools, at: Floats, along: Floats) -> tuple[Floats, Floats]:
-        changes = np.diff(differs, axis=1, prepend=False, append=False)
-        lines, ends = np.nonzero(changes)
+        padded = np.zeros((len(differs), len(along) + 1), bool)
+        padded[:, 1:-1] = differs
+        lines, ends = np.nonzero(padded[:, 1:] != padded[:, :-1])
         fixed, running = np.full((2, len(lines) // 2, 3), np.nan)
         fixed[:, :2], running[:, :2] = at[lines + 1].reshape(-1, 2), along[ends].reshape(-1, 2)
         return fixed.ravel(), running.ravel()

@@ -16,7 +16,8 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties
 from numpy.typing import NDArray
 
-_PIECES = re.compile(r"[0-9 ]|[^0-9 ]+")
+DIGIT_SPACE = "\N{FIGURE SPACE}"
+_PIECES = re.compile(f"[0-9 {DIGIT_SPACE}]|[^0-9 {DIGIT_SPACE}]+")
 # matplotlib has one parser of formulas for all threads.
 MATHTEXT_LOCK = threading.RLock()
 

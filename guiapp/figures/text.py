@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from matplotlib.text import Text
 
 from guiapp.figures.fonts import families, letters_of
-from guiapp.figures.renderer import Font, line_width
+from guiapp.figures.renderer import DIGIT_SPACE, Font, line_width
 
 LEADING = 1.35  # the height of a line, in font sizes
+_BLANKS = re.compile(rf"[^\S{DIGIT_SPACE}]")
 
 
 class Formula(str):
@@ -94,7 +95,7 @@ def literal(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _drawable(text: str, fonts: tuple[str, ...]) -> str:
     letters = letters_of(fonts)
-    return "".join(each if each in letters else "□" for each in re.sub(r"\s", " ", text))
+    return "".join(each if each in letters else "□" for each in _BLANKS.sub(" ", text))
 
 
 def _shortened(text: str, keep: int) -> str:

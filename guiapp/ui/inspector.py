@@ -70,6 +70,8 @@ class Inspector(QWidget):
         return QSize(self.fontMetrics().horizontalAdvance("n" * 31), 100)
 
     def refresh(self) -> None:
+        if self.isHidden() and not self._session.state.inspecting:
+            return
         self.setVisible(self._session.state.inspecting)
         picture = self._session.picture if self._session.state.inspecting else None
         index = self._session.selected_index

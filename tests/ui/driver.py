@@ -68,7 +68,7 @@ class Driver:
 
     @property
     def caption(self):
-        return self.stage.caption.text()
+        return self.stage.caption.label.text()
 
     @property
     def messages(self):

@@ -74,7 +74,7 @@ def test_a_screen_reader_gets_the_caption_and_the_play_buttons_present_name(app)
     def spoken(widget):
         return QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
 
-    assert "0.924" in spoken(app.stage.caption)
+    assert "0.924" in spoken(app.stage.caption.label)
     button = app.control("Play")
     app.press("Space")
     assert spoken(button) == "Pause"

@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterable
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import PathCollection
+from matplotlib.path import Path
 
 from guiapp.data.dataset import Floats
 from guiapp.figures.artists import Group, Points
@@ -13,7 +14,7 @@ from guiapp.figures.charts import Curve, StepChart, Steps, score_scale
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.legend import Key
 from guiapp.figures.levels import Level, baseline_level
-from guiapp.figures.panel import Moment, Panel, band_outline
+from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.scales import Scale, log_span, span
 from guiapp.figures.theme import DASHED, Mark, Stroke, Theme, faded, rgba
 from guiapp.methods.centroid.trace import BINS, BINS_TO_LIMIT, PruneTrace
@@ -91,12 +92,11 @@ class DistancePlot(Panel):
 
     def plot(self, ax: Axes) -> None:
         theme, classes = self.theme, range(self.trace.split.class_count)
-        faces = [theme.wash(theme.grey, 0.8)]
-        if len(classes) <= 3:
-            faces += [faded(theme.colour(code), 0.2) for code in classes]
-        self._bands = [self.band([0, 0], 1, 1, face, animated=True) for face in faces]
         colours = [theme.colour(code) for code in classes]
-        self._lines = self.add(LineCollection([], colors=colours, linewidths=1.5, animated=True))
+        fills = [faded(each, 0.2 if len(classes) <= 3 else 0) for each in colours]
+        faces, edges = [theme.wash(theme.grey, 0.8), *fills], [faded(theme.grey, 0), *colours]
+        self._bars = self.add(PathCollection([], facecolors=faces, edgecolors=edges, lw=1.5))
+        self._bars.set_animated(True)
         self.upright(1, self._limit)
 
     def depends_on(self, moment: Moment) -> int:
@@ -107,9 +107,10 @@ class DistancePlot(Panel):
         histogram = self.trace.steps[self.depends_on(moment)].histogram
         *classes, removed = np.maximum(histogram, 0.1).repeat(2, axis=1)
         x = (np.arange(BINS + 1) / BINS_TO_LIMIT).repeat(2)[1:-1]
-        for band, counts in zip(self._bands, [removed, *classes], strict=False):
-            band.set_xy(band_outline(x, 0.1, counts))
-        self._lines.set_segments([np.column_stack([x, counts]) for counts in classes])
+        x[[0, -1]] += -0.02, 0.02  # so that the outlines close out of sight
+        x = np.concatenate([x[:1], x, x[-1:]])
+        heights = (np.concatenate([[0.1], counts, [0.1]]) for counts in (removed, *classes))
+        self._bars.set_paths([Path(np.column_stack([x, y])) for y in heights])
 
 
 class PassScore(StepChart):

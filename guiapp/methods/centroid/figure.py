@@ -17,6 +17,7 @@ from guiapp.figures.confusion import Confusion
 from guiapp.figures.legend import Key
 from guiapp.figures.maps import Map, StillMap
 from guiapp.figures.panel import Moment, Panel
+from guiapp.figures.renderer import DIGIT_SPACE
 from guiapp.figures.scene import MAPS_FROM, THIRDS, Scene, row
 from guiapp.figures.theme import DASHED, Mark, Stroke, faded
 from guiapp.methods.centroid import PruneSettings, PruneView
@@ -75,10 +76,12 @@ def _legend(trace: PruneTrace, cloud: Cloud, hides_next: bool, step: int) -> lis
         known = trace.kept[step if hides_next else -1, code]
         if known == trace.kept[0, code]:
             return " (0% removed)" if is_few and trace.last_step else ""
-        # With as many digits at the start as at the end, so that the legend holds still.
+        # As wide at the start as at the end, so that the legend holds still.
         final = 1 - known / trace.kept[0, code]
-        share = f"{lost[code]:.2%}" if final < 0.01 else f"{lost[code]:.1%}"
-        return f" ({share} removed)" if is_few else f" (−{share})"
+        style = ".2%" if final < 0.01 else ".1%"
+        share = format(lost[code], style)
+        padding = DIGIT_SPACE * (len(format(final, style)) - len(share))
+        return (f" ({share} removed)" if is_few else f" (−{share})") + padding
 
     keys = cloud.keys(share_removed)
     if trace.last_step:
@@ -273,5 +276,7 @@ class PruningMap(_CentroidMap):
                 widths.append(centroid_size(width, classes))
                 mark = Mark("X", centroid_size(5 * width, classes), shade, theme.paper, 0.8)
                 points.append((shape[-1:], mark))
-        self.limits.set(segments=lines, color=colours, linewidth=widths)
+        self.limits.set_segments(lines)
+        self.limits.set_color(colours)
+        self.limits.set_linewidth(widths)
         return points if _has_border_points(self.trace, self.plane) else []

@@ -58,9 +58,10 @@ def territories(plane: Plane, view: Limits, centroids: Floats, trace: PruneTrace
     border = np.concatenate(pieces).T
     if len(centroids) > 2 and owners:
         # Both neighbours have each stretch, and dashes drawn twice would fill each other's gaps.
-        rivals = _distances(plane, (border[:, 1:] + border[:, :-1]) / 2, centroids, trace)
+        middles = (border[:, 1:] + border[:, :-1]) / 2
+        rivals = _distances(plane, np.nan_to_num(middles), centroids, trace)
         rivals[owners[1:], np.arange(rivals.shape[1])] = np.inf
-        own = (rivals.argmin(axis=0) > owners[1:]) & ~np.isnan(rivals).any(axis=0)
+        own = (rivals.argmin(axis=0) > owners[1:]) & ~np.isnan(middles[0])
         border[:, ~(np.append(own, False) | np.append(False, own))] = np.nan
     return Territories(areas, border)
 
