@@ -30,7 +30,7 @@ def grouped(points: Floats, kinds: Ints, mark_of: Callable[[int], Mark]) -> list
 
 
 class Points(Artist):
-    """Markers of many sizes and kinds on linear axes, with one renderer call for each group."""
+    """Markers of many sizes and kinds, with one renderer call for each group."""
 
     zorder: float = 2
 
@@ -45,7 +45,8 @@ class Points(Artist):
     def draw(self, renderer: RendererBase) -> None:
         if not (self.groups and self.get_visible()):
             return
-        context, transform = renderer.new_gc(), Affine2D(self.get_transform().get_matrix())
+        context, transform = renderer.new_gc(), self.get_transform()
+        is_linear, affine = transform.is_affine, Affine2D(transform.get_affine().get_matrix())
         context.set_clip_rectangle(self.get_clip_box())
         context.set_snap(False)
         point = float(np.asarray(renderer.points_to_pixels(1.0)))
@@ -53,7 +54,8 @@ class Points(Artist):
             context.set_linewidth(mark.width if mark.edge else 0)
             context.set_foreground(mark.edge or mark.face or (0, 0, 0, 0), isRGBA=True)
             shape, sizing = _marker(mark.shape, mark.markersize * point)
-            renderer.draw_markers(context, shape, sizing, Path(points), transform, mark.face)
+            path = Path(points if is_linear else transform.transform_non_affine(points))
+            renderer.draw_markers(context, shape, sizing, path, affine, mark.face)
         context.restore()
 
 
@@ -84,11 +86,12 @@ class Cells(Artist):
     def draw(self, renderer: RendererBase) -> None:
         if not self.get_visible():
             return
-        detail = renderer.get_image_magnification()
-        limits, pixels = self._ax.viewLim.get_points(), self._ax.bbox.get_points() * detail
-        if (view := (limits.tobytes(), pixels.tobytes())) != self._made_for:
+        detail, ax = renderer.get_image_magnification(), self._ax
+        limits, pixels = ax.viewLim.get_points(), ax.bbox.get_points() * detail
+        scales = ax.xaxis.get_transform(), ax.yaxis.get_transform()
+        if (view := (limits.tobytes(), pixels.tobytes(), scales)) != self._made_for:
             (left, columns), (bottom, rows) = map(
-                _cell_of_each_pixel, self._edges, limits.T, pixels.T
+                _cell_of_each_pixel, self._edges, limits.T, pixels.T, scales
             )
             self._image = self._colours.take(columns, axis=1).take(rows, axis=0)
             self._made_for, self._corner = view, (left / detail, bottom / detail)
@@ -98,8 +101,12 @@ class Cells(Artist):
             context.restore()
 
 
-def _cell_of_each_pixel(edges: Floats, limits: Floats, pixels: Floats) -> tuple[int, Ints]:
+def _cell_of_each_pixel(
+    edges: Floats, limits: Floats, pixels: Floats, scale: Transform
+) -> tuple[int, Ints]:
     """Along one axis: the first pixel that is covered, and the cell at the middle of each."""
+    if not scale.is_affine:
+        edges, limits = scale.transform(edges), scale.transform(limits)
     (low, high), (start, end) = limits.tolist(), pixels.tolist()
     middles = np.arange(round(start), round(end)) + 0.5
     cells = np.searchsorted(edges, low + (middles - start) * ((high - low) / (end - start))) - 1

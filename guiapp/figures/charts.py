@@ -7,15 +7,17 @@ from typing import NamedTuple, Self
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from guiapp.data.dataset import Floats
 from guiapp.data.split import Split
+from guiapp.figures.artists import Points
 from guiapp.figures.legend import Key
 from guiapp.figures.levels import Level, baseline_level, plot_levels
 from guiapp.figures.panel import Moment, Panel, band_outline
 from guiapp.figures.scales import Scale, span
-from guiapp.figures.theme import DASHED, Colour, Stroke, Theme
+from guiapp.figures.theme import DASHED, Colour, Mark, Stroke, Theme
 from guiapp.words import reading
 
 
@@ -98,17 +100,20 @@ class StepChart(Panel):
             self.plot_band(band)
         self.plot_beneath()
         for each in self.curves:
-            self.plot_line(self.steps.places, each.values, each.stroke, each.dots)
-        self._ends = ax.get_ylim()
-        self._cursor = self.moving_line(Stroke(self.theme.accent, 1.5), zorder=4, **_dots(7))
-        self._cursor.set_markevery(slice(2, None))
+            line = self.plot_line(self.steps.places, each.values, each.stroke)
+            line.set_label(each.label)
+            if each.dots:
+                line.set(marker="o", markersize=each.dots, markeredgewidth=0)
+        self._cursor = self.upright(np.nan, Stroke(self.theme.accent, 1.5), animated=True, zorder=4)
+        self._crossings = Points(ax, animated=True, zorder=4)
 
     def plot_beneath(self) -> None:
         """What else a subclass shows, under the curves."""
 
-    def plot_line(self, x: Floats, y: Floats, stroke: Stroke, dots: float = 0) -> None:
-        line = self.line(x, y, stroke, animated=self.hides_next, **_dots(dots))
+    def plot_line(self, x: Floats, y: Floats, stroke: Stroke) -> Line2D:
+        line = self.line(x, y, stroke, animated=self.hides_next)
         self._cuts.append(lambda end: line.set_data(x[x <= end], y[x <= end]))
+        return line
 
     def plot_error_bars(self, x: Floats, low: Floats, high: Floats, stroke: Stroke) -> None:
         self.plot_line(x.repeat(3), np.column_stack([low, high, x * np.nan]).ravel(), stroke)
@@ -128,7 +133,9 @@ class StepChart(Panel):
 
     def update(self, moment: Moment) -> None:
         x, values = self.steps.place_of(moment.step), self.values_at(moment.step)
-        self._cursor.set_data([x] * (2 + len(values)), [*self._ends, *values])
+        self._cursor.set_xdata([x, x])
+        dots = np.array([(x, y) for y in values])
+        self._crossings.groups = [(dots, Mark("o", 7, self.theme.accent))] if values else []
         if self.hides_next:
             for cut in self._cuts:
                 cut(x)
@@ -137,10 +144,6 @@ class StepChart(Panel):
         places = self.steps.places
         gaps = np.log(places / x) if self.steps.scale.log else places - x
         return self.steps.first + int(np.abs(gaps).argmin())
-
-
-def _dots(size: float) -> dict[str, object]:
-    return {"marker": "o", "markersize": size, "markeredgewidth": 0} if size else {}
 
 
 def training_and_test(

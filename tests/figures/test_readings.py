@@ -9,7 +9,10 @@ from sklearn.metrics import confusion_matrix, recall_score
 from guiapp.export.images import render
 from guiapp.figures.artists import Points
 from guiapp.figures.panel import Moment
+from guiapp.figures.renderer import WordRenderer
 from tests.helpers import job, table_source
+
+CURVES = "training", "test", "heaviest", "mean"
 
 
 def shown(chosen, name):
@@ -93,3 +96,29 @@ def test_a_far_baseline_does_not_flatten_the_comparison(hide):
     ax = shown(job("compare", "moons", rounds=5, **hide), "curves").ax
     assert ax.get_ylim()[0] > 0.7
     assert "↓ commonest class 0.500" in [each.get_text() for each in ax.texts]
+
+
+@pytest.mark.parametrize(
+    ("method", "name"), [("boost", "accuracy"), ("boost", "weights"), ("tree", "validation")]
+)
+def test_the_cursor_crosses_each_curve_at_the_step_and_a_click_there_asks_for_it(method, name):
+    chart = shown(job(method, "moons", step=3), name)
+    index = 3 if method == "tree" else 2  # rounds start at 1
+    curves = [line for line in chart.ax.lines if line.get_label() in CURVES]
+    crossings = [line.get_xydata()[index].tolist() for line in curves]
+    [(dots, _)] = next(each for each in chart.ax.artists if isinstance(each, Points)).groups
+    assert dots.tolist() == crossings != []
+    x, y = crossings[0]
+    assert list(chart.ax.lines[-1].get_xdata()) == [x, x]
+    assert chart.step_at(1.01 * x, y, 0) == 3
+
+
+def test_the_legend_holds_still_as_a_share_gains_a_digit():
+    sheet, places, shares = job("prune", sigma=2.0).sheet([]), set(), set()
+    for step in 0, sheet.scene.last_step:
+        figure = sheet.still(step)
+        figure.draw(renderer := WordRenderer(960, 540, figure.dpi))
+        texts = sheet.keys.legend.get_texts()
+        places.add(tuple(text.get_window_extent(renderer).x0 for text in texts))
+        shares.add(len(texts[0].get_text().strip()))
+    assert (len(shares), len(places)) == (2, 1)

@@ -5,12 +5,14 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.path import Path
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 from scipy.stats import binom
 
+import guiapp
 from guiapp.data.projection import Limits
 from guiapp.export.files import export
 from guiapp.export.images import render
@@ -291,3 +293,23 @@ def test_the_users_matplotlib_settings_change_no_export(tmp_path):
     subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
     with Image.open(tmp_path / "t.png") as image:
         assert np.array_equal(image, render(job("tree", "moons"))[..., :3])
+
+
+@pytest.mark.parametrize("axis", ["x", "y"])
+def test_points_and_regions_follow_an_axis_that_the_user_makes_logarithmic(axis):
+    values = np.geomspace(1, 1000, 40)
+    table = pd.DataFrame({"a": values, "b": values[::-1], "y": values > 30})
+    ax = guiapp.run("tree", table, target="y", test_size=0, folds=2).plot("regions", step=0)
+    ax.set(**{f"{axis}scale": "log"}, xlim=(0.5, 1000), ylim=(0.5, 1000))
+    ax.figure.canvas.draw()
+    image = np.asarray(ax.figure.canvas.buffer_rgba(), float)[::-1]
+
+    def blueness(a, b):
+        column, row = ax.transData.transform((a, b)).astype(int)
+        return image[row, column, 2] - image[row, column, 0]
+
+    # A marker is far deeper in colour than the region under it.
+    assert blueness(values[3], values[-4]) > 100
+    assert blueness(values[-4], values[3]) < -100
+    assert 10 < blueness(20, 700) < 100
+    assert -100 < blueness(700, 20) < -10

@@ -67,7 +67,9 @@ class SizePlot(StepChart):
             f"{capital(trace.split.score_name)} by size, on {scoring(trace)}",
             Steps.counted(1, trace.last_step, "members"),
             up,
-            curves=[Curve(key, each.mean, _stroke(trace, theme, key)) for key, each in fitted],
+            curves=[
+                Curve(each.name, each.mean, _stroke(trace, theme, key)) for key, each in fitted
+            ],
             levels=[self._baseline] if trace.baseline < up.low else [],
         )
 
