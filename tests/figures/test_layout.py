@@ -163,3 +163,18 @@ def test_a_letter_comes_from_any_font_that_has_it():
     assert literal(f"{letter}\0") == "□□"
     fonts.find_fonts([f"{letter}\0"])
     assert literal(f"{letter}\0") == f"{letter}□"
+
+
+@pytest.mark.parametrize(
+    ("method", "data"), [("gradient", "wine"), ("forest", "iris"), ("boost", "breast-cancer")]
+)
+def test_no_line_runs_through_a_level_s_name(method, data):
+    figure = job(method, data, rounds=20).sheet([]).still(0)
+    figure.draw(renderer := WordRenderer(960, 540, figure.dpi))
+    ax = next(each for each in figure.axes if each.get_label() == "accuracy")
+    names = {text.get_text(): text.get_window_extent(renderer) for text in ax.texts}
+    names.pop("")
+    paths = [line.get_transform().transform_path(line.get_path()) for line in ax.lines[:-1]]
+    assert len(names) == 3
+    for name, box in names.items():
+        assert not any(path.intersects_bbox(box, filled=False) for path in paths), name
