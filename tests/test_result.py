@@ -179,3 +179,10 @@ def test_the_note_on_gaps_names_what_fills_them(whiten):
     result = guiapp.run("prune", table, features="a,b", whiten=whiten)
     (note,) = (each for each in result.notes if "9 gaps" in each)
     assert ("median" in note) != whiten
+
+
+def test_the_legend_stays_above_the_panels_of_a_figure_that_is_made_larger():
+    figure = guiapp.run("boost", "moons", rounds=3).figure()
+    figure.set_size_inches(1.5 * figure.get_size_inches())
+    figure.draw_without_rendering()
+    assert figure.legends[0].get_window_extent().y0 > figure.axes[0].title.get_window_extent().y1

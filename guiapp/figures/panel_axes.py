@@ -5,7 +5,8 @@ from typing import NamedTuple, cast
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation, Transform
+from matplotlib.figure import Figure
+from matplotlib.transforms import Affine2D, Bbox, BboxTransformTo, ScaledTranslation, Transform
 
 from guiapp.figures.fonts import families
 from guiapp.figures.legend import KeyStrip, fit_keys, without_readings
@@ -45,6 +46,12 @@ class _Place(NamedTuple):
 def key_lines(panel: Panel, steps: tuple[int, ...], width: float, dpi: float) -> int:
     face = Typeface(SMALL, dpi)
     return max(fit_keys(panel.keys(step), face, width, 4).lines for step in steps)
+
+
+def points_from(parent: Axes | Figure, x: float, y: float, right: float, up: float) -> Transform:
+    """From a place this many points away from (x, y), which are shares of the parent's size."""
+    points = Affine2D().translate(right, up).scale(1 / 72) + parent.figure.dpi_scale_trans
+    return points + ScaledTranslation(x, y, cast("Affine2D", BboxTransformTo(parent.bbox)))
 
 
 class PanelAxes:
@@ -138,15 +145,10 @@ class PanelAxes:
     def _place_heading(self) -> None:
         indent, width, lines = self._heading
         above = HEADROOM + lines * _LINE
-        self.title.set_transform(self._from_corner(0, 1, -indent, above + LEADING * TITLE / 2))
+        self.title.set_transform(points_from(self.ax, 0, 1, -indent, above + LEADING * TITLE / 2))
         self.title.set_position((0, 0))
         face = Typeface(SMALL, self.ax.figure.dpi)
-        self.keys.place(self._from_corner(0, 1, -indent, above), face, width, lines)
-
-    def _from_corner(self, x: float, y: float, right: float, up: float) -> Transform:
-        """Points from a place that is this far from a point of the Axes."""
-        points = Affine2D().translate(right, up).scale(1 / 72) + self.ax.figure.dpi_scale_trans
-        return points + ScaledTranslation(x, y, cast("Affine2D", self.ax.transAxes))
+        self.keys.place(points_from(self.ax, 0, 1, -indent, above), face, width, lines)
 
     def _apply_axis(self, indent: float) -> None:
         ax, axis, (width, height) = self.ax, self.axis, self.panel.size
@@ -168,9 +170,9 @@ class PanelAxes:
         reach = height + HEADROOM + (2 if x.label else 1) * _LINE
         axis.y.apply(ax.yaxis, face, reach - 2)
         excess = max(0, face.width(ax.get_ylabel()) - height - 2 * HEADROOM + 2)
-        ax.xaxis.set_label_coords(0, 0, self._from_corner(0.5, 0, 0, -1.22 * _LINE))
+        ax.xaxis.set_label_coords(0, 0, points_from(self.ax, 0.5, 0, 0, -1.22 * _LINE))
         if indent:
-            beside = self._from_corner(0, 0.5, SMALL + 1 - indent, -excess / 2)
+            beside = points_from(self.ax, 0, 0.5, SMALL + 1 - indent, -excess / 2)
             ax.yaxis.set_label_coords(0, 0, beside)
         if axis.gridded != ax.yaxis.get_tick_params()["gridOn"]:
             ax.yaxis.grid(axis.gridded)

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
-from matplotlib.transforms import Affine2D, Bbox, Transform
+from matplotlib.transforms import Bbox
 
 from guiapp.data.projection import Limits
 from guiapp.figures.fonts import families
 from guiapp.figures.legend import KeyStrip, fit_keys
 from guiapp.figures.panel import Moment, Panel
-from guiapp.figures.panel_axes import GAP, PanelAxes, key_lines
+from guiapp.figures.panel_axes import GAP, PanelAxes, key_lines, points_from
 from guiapp.figures.scene import Scene, Slot
 from guiapp.figures.text import LEADING, Typeface, literal
 from guiapp.figures.theme import BODY, SMALL, TITLE, Theme
@@ -81,8 +81,10 @@ class Sheet:
         layout = self._fill(body, zoom, steps)
         if layout != self.layout:
             self.layout = layout
-            self.keys.place(self._from(GAP, height - 0.75 * GAP), face, width, lines)
-            self.caption.set_transform(self._from(GAP, GAP / 2 + caption_height))
+            self.keys.place(points_from(self.figure, 0, 1, GAP, -0.75 * GAP), face, width, lines)
+            self.caption.set_transform(
+                points_from(self.figure, 0, 0, GAP, GAP / 2 + caption_height)
+            )
 
     def _restyle(self, theme: Theme) -> None:
         style = theme.paper, theme.transparent, families()
@@ -95,9 +97,6 @@ class Sheet:
         self.caption = self.figure.text(
             0, 0, "", va="top", color=theme.ink, linespacing=LEADING, **Typeface(TITLE, 72).style
         )
-
-    def _from(self, left: float, bottom: float) -> Transform:
-        return Affine2D().translate(left, bottom).scale(1 / 72) + self.figure.dpi_scale_trans
 
     def _fill(self, body: Bbox, zoom: Limits | None, steps: tuple[int, ...]) -> Layout:
         slots, scale = self.scene.slots, self.page.scale
