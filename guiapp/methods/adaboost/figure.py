@@ -4,10 +4,6 @@ import numpy as np
 
 from guiapp.figures.charts import Band, Curve, StepChart
 from guiapp.figures.cloud import Cloud
-from guiapp.figures.ensembles.charts import rounds_of
-from guiapp.figures.ensembles.maps import WeightMap
-from guiapp.figures.ensembles.members import Members
-from guiapp.figures.ensembles.scene import ensemble_scene
 from guiapp.figures.legend import Key
 from guiapp.figures.levels import Level
 from guiapp.figures.scales import log_span, span
@@ -16,6 +12,10 @@ from guiapp.figures.text import Formula
 from guiapp.figures.theme import DASHED, Stroke, Theme, faded
 from guiapp.methods.adaboost.trace import BoostTrace
 from guiapp.methods.adaboost.wording import BoostWording
+from guiapp.methods.ensembles.charts import rounds_of
+from guiapp.methods.ensembles.figure import ensemble_scene
+from guiapp.methods.ensembles.maps import WeightMap
+from guiapp.methods.ensembles.members import Members
 from guiapp.methods.settings import EnsembleView
 from guiapp.models.tree import Tree
 from guiapp.words import number, percent

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from guiapp.methods.adaboost.trace import BoostTrace
-from guiapp.methods.ensemble_wording import EnsembleWording
+from guiapp.methods.ensembles.wording import EnsembleWording
 from guiapp.traces.trace import Columns
 from guiapp.words import number, sentences
 

@@ -4,15 +4,15 @@ import numpy as np
 
 from guiapp.figures.charts import Curve, StepChart, score_chart
 from guiapp.figures.cloud import Cloud
-from guiapp.figures.ensembles.charts import rounds_of
-from guiapp.figures.ensembles.maps import WeightMap
-from guiapp.figures.ensembles.members import Members
-from guiapp.figures.ensembles.scene import ensemble_scene
 from guiapp.figures.scales import span
 from guiapp.figures.scene import THIRDS, Scene
 from guiapp.figures.theme import DOTTED, Stroke
 from guiapp.methods.bagging.trace import BagTrace
 from guiapp.methods.bagging.wording import BagWording
+from guiapp.methods.ensembles.charts import rounds_of
+from guiapp.methods.ensembles.figure import ensemble_scene
+from guiapp.methods.ensembles.maps import WeightMap
+from guiapp.methods.ensembles.members import Members
 from guiapp.methods.settings import EnsembleView
 from guiapp.words import capital
 

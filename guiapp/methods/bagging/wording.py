@@ -4,7 +4,7 @@ import numpy as np
 
 from guiapp.data.wording import counted
 from guiapp.methods.bagging.trace import BagTrace
-from guiapp.methods.ensemble_wording import EnsembleWording
+from guiapp.methods.ensembles.wording import EnsembleWording
 from guiapp.methods.wording import class_names
 from guiapp.traces.trace import Columns
 from guiapp.words import sentences

@@ -8,14 +8,14 @@ from matplotlib.axes import Axes
 from guiapp.data.dataset import Floats
 from guiapp.figures.charts import StepChart, training_and_test
 from guiapp.figures.cloud import Cloud
-from guiapp.figures.ensembles.charts import rounds_of
-from guiapp.figures.ensembles.scene import ensemble_scene
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Moment, Panel, band_outline
 from guiapp.figures.scales import Scale, span
 from guiapp.figures.scene import THIRDS, Scene
 from guiapp.figures.text import Formula
 from guiapp.figures.theme import DASHED, DOTTED, Mark, Stroke, Theme, faded
+from guiapp.methods.ensembles.charts import rounds_of
+from guiapp.methods.ensembles.figure import ensemble_scene
 from guiapp.methods.gradient import GradientView
 from guiapp.methods.gradient.maps import ResidualMap, ResidualTrees
 from guiapp.methods.gradient.trace import GradientTrace

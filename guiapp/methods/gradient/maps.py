@@ -10,12 +10,12 @@ from guiapp.data.projection import Limits
 from guiapp.figures.artists import Group, packed
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.diagram import LeafLook
-from guiapp.figures.ensembles.maps import SMALLEST, MemberMap, in_half_points
-from guiapp.figures.ensembles.members import Members
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Moment
 from guiapp.figures.regions import DEEPEST, FLAT, Grid, Regions
 from guiapp.figures.theme import Colour, Mark, Stroke
+from guiapp.methods.ensembles.maps import SMALLEST, MemberMap, in_half_points
+from guiapp.methods.ensembles.members import Members
 from guiapp.methods.gradient.trace import GradientTrace, worked_leaf
 from guiapp.models.gradient import ResidualTree
 from guiapp.models.tree import LEAF, Tree

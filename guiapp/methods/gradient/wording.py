@@ -3,7 +3,7 @@
 import numpy as np
 
 from guiapp.data.wording import counted
-from guiapp.methods.ensemble_wording import EnsembleWording
+from guiapp.methods.ensembles.wording import EnsembleWording
 from guiapp.methods.gradient.trace import GradientTrace, worked_leaf
 from guiapp.methods.wording import class_names
 from guiapp.models.gradient import ResidualTree

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 
 from guiapp.figures.charts import Curve
 from guiapp.figures.confusion import Confusion
-from guiapp.figures.ensembles.charts import ensemble_scores
-from guiapp.figures.ensembles.details import Importances, MemberDiagram, Thumbnails
-from guiapp.figures.ensembles.maps import EnsembleMap, MemberMap
-from guiapp.figures.ensembles.margins import MarginShares, margin_spread
 from guiapp.figures.legend import Key
 from guiapp.figures.panel import Panel
 from guiapp.figures.renderer import load_mathtext
 from guiapp.figures.scene import MAPS_FROM, Scene, row
+from guiapp.methods.ensembles.charts import ensemble_scores
+from guiapp.methods.ensembles.details import Importances, MemberDiagram, Thumbnails
+from guiapp.methods.ensembles.maps import EnsembleMap, MemberMap
+from guiapp.methods.ensembles.margins import MarginShares, margin_spread
 
 # The window imports this module off its GUI thread.
 load_mathtext()

@@ -6,12 +6,12 @@ from matplotlib.axes import Axes
 from guiapp.data.dataset import Floats
 from guiapp.figures.charts import Band, Curve, StepChart
 from guiapp.figures.cloud import Cloud
-from guiapp.figures.ensembles.charts import rounds_of
 from guiapp.figures.legend import Key
 from guiapp.figures.levels import Level
 from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.scales import Scale
 from guiapp.figures.theme import DASHED, DOTTED, Stroke, Theme, faded
+from guiapp.methods.ensembles.charts import rounds_of
 from guiapp.traces.rounds import EnsembleTrace
 from guiapp.words import number, percent
 

@@ -6,13 +6,13 @@ from matplotlib.collections import PolyCollection
 
 from guiapp.data.projection import Limits
 from guiapp.figures.diagram import Diagram
-from guiapp.figures.ensembles.members import Members
 from guiapp.figures.legend import Key
 from guiapp.figures.names import elide_apart
 from guiapp.figures.panel import Moment, Panel, band_outline
 from guiapp.figures.regions import Grid, Regions, leaf_numbers
 from guiapp.figures.text import LEADING
 from guiapp.figures.theme import Stroke, Theme
+from guiapp.methods.ensembles.members import Members
 from guiapp.models.tree import LEAF
 from guiapp.traces.conditions import condition
 from guiapp.traces.rounds import EnsembleTrace

@@ -9,13 +9,13 @@ from guiapp.data.dataset import Floats, Ints
 from guiapp.data.wording import counted
 from guiapp.figures.artists import Group, Points
 from guiapp.figures.cloud import Cloud, boldness
-from guiapp.figures.ensembles.members import Members
 from guiapp.figures.legend import Key
 from guiapp.figures.maps import Map
 from guiapp.figures.panel import Moment
 from guiapp.figures.point_labels import PointLabels
 from guiapp.figures.regions import Grid, Regions, VoteGrid, leaf_numbers, margin_keys, on_axes
 from guiapp.figures.theme import Mark, Stroke, faded
+from guiapp.methods.ensembles.members import Members
 from guiapp.models.patches import Patches
 from guiapp.traces.rounds import EnsembleTrace
 

@@ -1,1 +1,0 @@
-"""The panels that the ensembles' figures share."""

@@ -1,0 +1,1 @@
+"""No method itself: the figure and the wording that boosting, bagging and forests share."""
