@@ -51,6 +51,12 @@ class Wording(ABC, Generic[Traced]):
     def advice(self) -> Advice | None:
         return None
 
+    def both_scores(self, curves: Mapping[str, np.ndarray], index: int) -> str:
+        """Such as "training accuracy 0.950, test 0.910"."""
+        split = self.trace.split
+        test = f", test {curves['test_score'][index]:.3f}" if split.test_count else ""
+        return f"training {split.score_name} {curves['train_score'][index]:.3f}{test}"
+
     def missed_classes(self, step: int) -> str | None:
         """For a caption, if the model never predicts some class."""
         split, missed = self.trace.split, never_predicted(self.trace.confusion(step))

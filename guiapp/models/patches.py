@@ -18,7 +18,7 @@ class Patches(NamedTuple):
     @classmethod
     def of(cls, tree: Tree, recoder: Recoder, node_votes: Floats) -> "Patches":
         if tree.leaf_count == 2:
-            return cls(_stump_bounds(tree, recoder), node_votes[1:])
+            return cls(stump_bounds(tree, recoder, tree.feature.item(0)), node_votes[1:])
         leaves = tree.left == LEAF
         return cls(node_bounds(tree, recoder)[leaves], node_votes[leaves])
 
@@ -28,11 +28,11 @@ class Patches(NamedTuple):
         return cls(bounds, np.concatenate([part.votes for part in parts]))
 
 
-def _stump_bounds(tree: Tree, recoder: Recoder) -> Floats:
+def stump_bounds(tree: Tree, recoder: Recoder, axis: int) -> Floats:
     """Stumps come by the hundred, and one index is far quicker than an array of them."""
-    bounds, feature = _TWO_PLANES.copy(), tree.feature.item(0)
+    bounds = _TWO_PLANES.copy()
     threshold = recoder.in_user_units(tree.feature, tree.threshold).item(0)
-    bounds[0, feature, 1] = bounds[1, feature, 0] = threshold
+    bounds[0, axis, 1] = bounds[1, axis, 0] = threshold
     return bounds
 
 

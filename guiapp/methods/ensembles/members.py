@@ -1,13 +1,11 @@
 """How the maps, the thumbnails and the diagram show an ensemble's members."""
 
-import numpy as np
-
 from guiapp.data.dataset import Floats, Ints
 from guiapp.figures.cloud import Cloud
 from guiapp.figures.diagram import Nodes
 from guiapp.figures.legend import Key
 from guiapp.figures.regions import FLAT, Grid, Regions, on_axes
-from guiapp.models.patches import node_bounds
+from guiapp.models.patches import node_bounds, stump_bounds
 from guiapp.models.tree import LEAF, Tree
 from guiapp.traces.rounds import EnsembleTrace
 from guiapp.words import capital
@@ -40,15 +38,11 @@ class Members(Nodes):
     def leaf_bounds(self, step: int) -> Floats | None:
         """(leaves, x and y, low and high), unless a leaf depends on a feature that is not shown."""
         tree, recoder, plane = self.tree(step), self.trace.model.recoder_, self.cloud.plane
+        if tree.leaf_count == 2 and tree.feature[0] in plane.features:
+            return stump_bounds(tree, recoder, plane.features.index(tree.feature[0]))
         if plane.is_exact:
             return on_axes(node_bounds(tree, recoder)[tree.left == LEAF], plane.features)
-        if tree.leaf_count != 2 or tree.feature[0] not in plane.features:
-            return None
-        threshold = recoder.in_user_units(tree.feature, tree.threshold)[0]
-        bounds = np.tile([-np.inf, np.inf], (2, 2, 1))
-        axis = plane.features.index(tree.feature[0])
-        bounds[0, axis, 1] = bounds[1, axis, 0] = threshold
-        return bounds
+        return None
 
     def shade(
         self, regions: Regions, step: int, grid: Grid, leaves: Ints, strength: float = FLAT

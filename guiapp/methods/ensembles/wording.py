@@ -19,11 +19,8 @@ class EnsembleWording(Wording[Ensemble]):
         trace = self.trace
         if not step:
             return []
-        values = trace.values(step)
-        test = f", test {values['test_score']:.3f}" if trace.split.test_count else ""
         members = f"{trace.member_name}, after {counted(step, trace.step_name)}"
-        training = f"training {trace.split.score_name} {values['train_score']:.3f}"
-        return [f"{capital(members)}: {training}{test}."]
+        return [f"{capital(members)}: {self.both_scores(trace.curves, step - 1)}."]
 
     def recalls(self, step: int) -> list[str]:
         return super().recalls(step) if step else []

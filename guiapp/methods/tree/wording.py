@@ -18,9 +18,7 @@ Traced = TypeVar("Traced", bound=Subtrees)
 
 class _SubtreeWording(Wording[Traced]):
     def scores(self, step: int) -> str:
-        split, curves = self.trace.split, self.trace.curves
-        test = f", test {curves['test_score'][step]:.3f}" if split.test_count else ""
-        return f"training {split.score_name} {curves['train_score'][step]:.3f}{test}"
+        return self.both_scores(self.trace.curves, step)
 
     def story(self, history: Columns, index: int, step: int) -> str:
         return f"This tree predicts {class_name(np.asarray(history['prediction'])[step])}."
