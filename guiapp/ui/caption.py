@@ -39,8 +39,12 @@ class Caption(QWidget):
             self.shrink()
 
     def shrink(self) -> None:
-        self.setFixedHeight(self._height_of(_LEAST_LINES))
+        self._set_height(self._height_of(_LEAST_LINES))
         self._fit()
+
+    def _set_height(self, height: int) -> None:
+        self.setFixedHeight(height)
+        self.label.setFixedHeight(height)  # no resize event comes while the window is being shown
 
     def _height_of(self, lines: int) -> int:
         return lines * self.fontMetrics().lineSpacing() + 8
@@ -51,7 +55,7 @@ class Caption(QWidget):
         if font.pixelSize() != size:
             font.setPixelSize(size)
             self.setFont(font)
-            self.setFixedHeight(self._height_of(_LEAST_LINES))
+            self._set_height(self._height_of(_LEAST_LINES))
         needed = self.label.heightForWidth(self.width())
         if self.isVisible() and needed > self.height():
-            self.setFixedHeight(min(needed, self._height_of(_MOST_LINES)))
+            self._set_height(min(needed, self._height_of(_MOST_LINES)))

@@ -29,10 +29,10 @@ class Driver:
     def __init__(self, size=(1280, 720), **values):
         self.shell = Shell()
         self.shell.resize(*size)
+        self.shell.show_now()  # before it has anything in it, as in the program
         self.bench = bench = Workbench(self.shell)
         self.session, self.stage = bench.session, bench.stage
         self.player, self.canvas = bench.stage.player, bench.stage.canvas
-        self.shell.show()
         self.activate()
         bench.documents.start(values)
 
@@ -151,10 +151,11 @@ class Driver:
         QApplication.sendEvent(self.canvas, event)
         return self
 
-    def picture(self):
-        """The canvas as it was painted on screen, trails and all; `grab` would paint it anew."""
+    def picture(self, widget=None):
+        """The canvas, or a widget, as it is on screen, trails and all; `grab` paints anew."""
         QApplication.processEvents()
         window = self.shell.screen().grabWindow(self.shell.winId())
-        area = QRect(self.canvas.mapTo(self.shell, QPoint()), self.canvas.size())
+        widget = widget or self.canvas
+        area = QRect(widget.mapTo(self.shell, QPoint()), widget.size())
         image = window.copy(area).toImage().convertToFormat(QImage.Format.Format_RGBA8888)
         return np.array(image.constBits()).reshape(image.height(), image.width(), 4)

@@ -130,6 +130,14 @@ def test_a_selection_does_not_carry_over_to_other_data(app):
     assert app.press("Ctrl+2").settle().canvas.moment.selected is None
 
 
+def test_the_caption_is_on_screen_from_the_start_and_follows_the_window(app):
+    caption = app.stage.caption
+    for change in (lambda: None, lambda: app.shell.resize(1000, 700), lambda: app.press("F11")):
+        change()
+        assert np.ptp(app.settle().picture(caption)[..., :3]) > 150
+        assert caption.label.size() == caption.size()
+
+
 def test_presenting_keeps_the_keys_and_enlarges_the_type(app):
     size = app.stage.caption.font().pixelSize()
     app.press("F11", "PgUp")
