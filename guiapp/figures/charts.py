@@ -95,7 +95,6 @@ class StepChart(Panel):
 
     def plot(self, ax: Axes) -> None:
         self._cuts: list[Callable[[float], None]] = []
-        plot_levels(self, self.levels, [(self.steps.places, each.values) for each in self.curves])
         for band in self.bands:
             self.plot_band(band)
         self.plot_beneath()
@@ -104,6 +103,7 @@ class StepChart(Panel):
             line.set_label(each.label)
             if each.dots:
                 line.set(marker="o", markersize=each.dots, markeredgewidth=0)
+        plot_levels(self, self.levels)
         self._cursor = self.upright(np.nan, Stroke(self.theme.accent, 1.5), animated=True, zorder=4)
         self._crossings = Points(ax, animated=True, zorder=4)
 

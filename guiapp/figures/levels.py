@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
 
-from guiapp.data.dataset import Floats
 from guiapp.figures.panel import Panel
 from guiapp.figures.text import literal
 from guiapp.figures.theme import DOTTED, Stroke, Theme, faded
@@ -23,29 +22,28 @@ def baseline_level(score: float, theme: Theme) -> Level:
     return Level("commonest class", score, Stroke(theme.muted, 1.2, DOTTED))
 
 
-def plot_levels(
-    panel: Panel, levels: Sequence[Level], curves: Sequence[tuple[Floats, Floats]]
-) -> None:
-    """A name that cannot stand next to its line, or whose line is below the axis, has an arrow."""
-    ax, theme, (width, height) = panel.ax, panel.theme, panel.size
+def plot_levels(panel: Panel, levels: Sequence[Level]) -> None:
+    """After the lines that their names must keep clear of.
+
+    A name that cannot stand next to its line, or whose line is below the axis, has an arrow.
+    """
+    ax, theme, (low, high) = panel.ax, panel.theme, panel.ax.get_ylim()
     levels = sorted((each for each in levels if np.isfinite(each.score)), key=lambda e: e.score)
-    low, high = ax.get_ylim()
-    heights = [(each.score - low) / (high - low) * height for each in levels]
-    to_points = ax.transScale + ax.transLimits + Affine2D().scale(width, height)
-    lines = [Path(to_points.transform(np.column_stack(each))) for each in curves]
+    seen = [each for each in levels if each.score >= low]
+    for level in seen:
+        panel.level(level.score, level.stroke).set_zorder(1.8)
+    to_points = ax.transAxes.inverted() + Affine2D().scale(*panel.size)
+    lines = [
+        (each.get_transform() + to_points).transform_path(each.get_path()) for each in ax.lines
+    ]
     backing = {"facecolor": faded(theme.paper, 0.85), "linewidth": 0, "pad": 0}
     taken: list[Bbox] = []
-    # Those that have a line choose first.
-    for level, y in sorted(zip(levels, heights, strict=True), key=lambda each: each[1] < 0):
-        if y >= 0:
-            panel.level(level.score, level.stroke).set_zorder(1.8)
-        if not level.name:
-            continue
-        label = level.name if panel.hides_readings else f"{level.name} {level.score:.3f}"
-        others = [Path([(0, each), (width, each)]) for each in heights if 0 <= each != y]
-        if place := _clearest(_places(panel, label, y), lines + others, taken):
+    for name, score, _ in seen + [each for each in levels if each.score < low]:
+        label = name if panel.hides_readings else f"{name} {score:.3f}"
+        y = (score - low) / (high - low) * panel.size[1]
+        if name and (place := _clearest(_places(panel, label, y), lines, taken)):
             taken.append(place.box)
-            across, up = place.box.get_points().mean(axis=0) / (width, height)
+            across, up = place.box.get_points().mean(axis=0) / panel.size
             # Over the levels, and under the curves.
             text = panel.text(across, up, literal(place.label), color=theme.muted, zorder=1.9)
             text.set(ha="center", transform=ax.transAxes, bbox=backing)

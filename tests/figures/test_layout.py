@@ -166,15 +166,20 @@ def test_a_letter_comes_from_any_font_that_has_it():
 
 
 @pytest.mark.parametrize(
-    ("method", "data"), [("gradient", "wine"), ("forest", "iris"), ("boost", "breast-cancer")]
+    ("method", "data", "panel", "count"),
+    [
+        ("gradient", "wine", "accuracy", 3),
+        ("forest", "iris", "accuracy", 3),
+        ("tree", "moons", "validation", 1),
+    ],
 )
-def test_no_line_runs_through_a_level_s_name(method, data):
-    figure = job(method, data, rounds=20).sheet([]).still(0)
+def test_no_line_runs_through_a_level_s_name(method, data, panel, count):
+    figure = job(method, data, **{} if method == "tree" else {"rounds": 20}).sheet([]).still(0)
     figure.draw(renderer := WordRenderer(960, 540, figure.dpi))
-    ax = next(each for each in figure.axes if each.get_label() == "accuracy")
+    ax = next(each for each in figure.axes if each.get_label() == panel)
     names = {text.get_text(): text.get_window_extent(renderer) for text in ax.texts}
     names.pop("")
     paths = [line.get_transform().transform_path(line.get_path()) for line in ax.lines[:-1]]
-    assert len(names) == 3
+    assert len(names) == count
     for name, box in names.items():
         assert not any(path.intersects_bbox(box, filled=False) for path in paths), name
