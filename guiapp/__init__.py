@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from guiapp.models.gradient import TracedGradientBoosting
     from guiapp.result import run
 
-__version__ = "2.0.0"
+__version__ = "2.0.1"
 __all__ = [
     "OptimizedNearestCentroid",
     "TracedAdaBoost",
