@@ -33,6 +33,7 @@ class Driver:
         self.bench = bench = Workbench(self.shell)
         self.session, self.stage = bench.session, bench.stage
         self.player, self.canvas = bench.stage.player, bench.stage.canvas
+        QApplication.sendPostedEvents()  # which shows the workbench, before any key can come
         self.activate()
         bench.documents.start(values)
 
