@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
 from guiapp.data.dataset import Floats
@@ -47,6 +48,10 @@ class Curve(NamedTuple):
     written: Callable[[float], str] = reading  # a value, as the legend has it
     dots: float = 0  # the size of a marker at each step
 
+    def note(self, index: int) -> str:
+        """What follows its label. The index is negative before its first step."""
+        return self.written(self.values.item(index)) if index >= 0 else ""
+
 
 class Band(NamedTuple):
     low: Floats  # at each step
@@ -82,12 +87,7 @@ class StepChart(Panel):
 
     def keys(self, step: int) -> list[Key]:
         index = step - self.steps.first
-        keys = [
-            Key(
-                each.label, each.stroke, each.written(each.values.item(index)) if index >= 0 else ""
-            )
-            for each in self.curves
-        ]
+        keys = [Key(each.label, each.stroke, each.note(index)) for each in self.curves]
         return [*keys, *self.more_keys]
 
     def scales(self) -> tuple[Scale, Scale]:
@@ -120,9 +120,8 @@ class StepChart(Panel):
 
     def plot_band(self, band: Band) -> None:
         outline = band_outline(self.steps.places, band.low, band.high)
-        shape = self.band(self.steps.places, band.low, band.high, band.face)
-        self.reveal(self.steps.first, shape)
-        self._cuts.append(lambda end: shape.set_xy(outline[~(outline[:, 0] > end)]))
+        shape = self.add(Polygon(outline, facecolor=band.face, lw=0, animated=self.hides_next))
+        self._cuts.append(lambda end: shape.set_xy(outline[outline[:, 0] <= end]))
         if band.middle is not None:
             self.plot_line(self.steps.places, band.middle, Stroke(self.theme.muted, 1))
 

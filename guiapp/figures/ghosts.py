@@ -50,12 +50,14 @@ def _ghostly(theme: Theme, stroke: Stroke) -> Stroke:
 def _with_curves(panel: Panel, ghost: Ghost) -> Panel:
     """A chart gets a ghost only from one that measures the same thing."""
     pinned = ghost.scene.panels.get(panel.name)
-    if not (isinstance(panel, StepChart) and isinstance(pinned, StepChart) and panel.curves):
+    if not (isinstance(panel, StepChart) and isinstance(pinned, StepChart)):
         return panel
     # Rounds can be set against members, but named steps only against the same ones.
     same_steps = not panel.steps.scale.names or panel.steps.scale == pinned.steps.scale
-    is_comparable = same_steps and panel.heading == pinned.heading
-    return ChartWithGhost(panel, pinned, ghost) if is_comparable else panel
+    if not (same_steps and panel.heading == pinned.heading):
+        return panel
+    both = ChartWithGhost(panel, pinned, ghost)
+    return both if both.ghosts else panel
 
 
 class ChartWithGhost(Panel):
@@ -64,6 +66,7 @@ class ChartWithGhost(Panel):
     def __init__(self, chart: StepChart, pinned: StepChart, ghost: Ghost) -> None:
         super().__init__(chart.theme)
         self.name, self.chart, self._pinned, self._ghost = chart.name, chart, pinned, ghost
+        self.right_margin = chart.right_margin
         shared = {each.label for each in chart.curves}
         # Ghosts have one colour, so of curves with the same dashes only the boldest can have one.
         boldest: dict[str, Curve] = {}
@@ -76,10 +79,9 @@ class ChartWithGhost(Panel):
         return self.chart.title(step)
 
     def keys(self, step: int) -> list[Key]:
-        main, note = self.ghosts[0], ""
-        if (index := self._ghost.step_for(step) - self._pinned.steps.first) >= 0:
-            note = f": {main.label}" if len(self.chart.curves) > 1 else ":"
-            note += main.written(main.values.item(index))
+        main = self.ghosts[0]
+        if note := main.note(self._ghost.step_for(step) - self._pinned.steps.first):
+            note = f": {main.label}{note}" if len(self.chart.curves) > 1 else f":{note}"
         key = Key(self._ghost.label, _ghostly(self.theme, main.stroke), note)
         return [*self.chart.keys(step), key]
 
