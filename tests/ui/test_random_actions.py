@@ -16,7 +16,7 @@ from guiapp.export.scenes import make_scene, prepare_pin
 from guiapp.figures.blitter import Blitter
 from guiapp.figures.panel import Moment
 from guiapp.figures.sheet import Sheet
-from guiapp.setting import items
+from guiapp.setting import REMARK, items
 from guiapp.ui import file_dialogs
 from guiapp.ui.forms import Form
 from tests.ui.driver import wait_until
@@ -118,7 +118,9 @@ class Monkey:
     def tick(self):
         for name in self.visible(["Add", "Hide"]):
             labels = self.app.session.experiment.record.offers(self.app.session.experiment.methods)
-            self.app.tick(name, self.random.choice(list(labels[name.lower()].values())))
+            # A click on the remark would leave the menu open.
+            entries = [label for item, label in labels[name.lower()].items() if item != REMARK]
+            self.app.tick(name, self.random.choice(entries))
 
     def click(self):
         for name in self.visible(BUTTONS):
