@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
 from guiapp.data.dataset import Floats
@@ -16,7 +15,7 @@ from guiapp.data.split import Split
 from guiapp.figures.artists import Points
 from guiapp.figures.legend import Key
 from guiapp.figures.levels import Level, baseline_level, plot_levels
-from guiapp.figures.panel import Moment, Panel, band_outline
+from guiapp.figures.panel import Moment, Panel
 from guiapp.figures.scales import Scale, span
 from guiapp.figures.theme import DASHED, Colour, Mark, Stroke, Theme
 from guiapp.words import reading
@@ -119,8 +118,9 @@ class StepChart(Panel):
         self.plot_line(x.repeat(3), np.column_stack([low, high, x * np.nan]).ravel(), stroke)
 
     def plot_band(self, band: Band) -> None:
-        outline = band_outline(self.steps.places, band.low, band.high)
-        shape = self.add(Polygon(outline, facecolor=band.face, lw=0, animated=self.hides_next))
+        shape = self.band(self.steps.places, band.low, band.high, band.face)
+        shape.set_animated(self.hides_next)
+        outline = shape.get_xy()
         self._cuts.append(lambda end: shape.set_xy(outline[outline[:, 0] <= end]))
         if band.middle is not None:
             self.plot_line(self.steps.places, band.middle, Stroke(self.theme.muted, 1))

@@ -11,6 +11,8 @@ from guiapp.figures.panel import Panel
 from guiapp.figures.text import literal
 from guiapp.figures.theme import DOTTED, Stroke, Theme, faded
 
+_NEXT_TO = 2  # the points between a line and a name beside it
+
 
 class Level(NamedTuple):
     name: str  # empty for one that needs none
@@ -58,11 +60,11 @@ def _places(panel: Panel, name: str, y: float) -> Iterator[_Place]:
     """For the name of the level at this height, the nearest first."""
     (width, height), face = panel.size, panel.face
     tall = 1.15 * face.size
-    for gap in np.arange(2, height, tall / 2):
+    for gap in np.arange(_NEXT_TO, height, tall / 2):
         for bottom, arrow in (max(y, 0) + gap, "↓ "), (y - gap - tall, "↑ "):
             if not 0 <= bottom <= height - tall:
                 continue
-            label = face.elide(name if gap == 2 and y >= 0 else arrow + name, width - 8)
+            label = face.elide(name if gap == _NEXT_TO and y >= 0 else arrow + name, width - 8)
             length = face.width(label)
             # A cursor at the first or last step stands in the margin.
             margin = min(0.11 * width, (width - length) / 2)
